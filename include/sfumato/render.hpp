@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "sfumato/error.hpp"
+#include "sfumato/image.hpp"
+#include "sfumato/scene.hpp"
+
+namespace sfumato {
+
+struct Statistics {
+  std::uint64_t camera_rays = 0;  ///< Of all passes.
+  std::uint64_t rays = 0;         ///< Of all kinds.
+  /// With Adaptive::kEdges: the camera rays that full supersampling would have cast.
+  std::optional<std::uint64_t> supersampling_rays{};
+  std::optional<double> noise{};  ///< Estimated RMS error of displayed values, before denoising.
+  bool denoised = false;
+  std::string isa{};
+  int threads = 0;
+  std::vector<std::pair<std::string, double>> seconds{};  ///< By stage, in order.
+};
+
+/// A finished picture.
+struct Frame {
+  Image color{};
+  Display display{};                     ///< The scene's tone map, and its exposure with any that was metered.
+  std::vector<std::uint32_t> samples{};  ///< Camera rays in each pixel.
+  std::vector<bool> edges{};             ///< The edge map of Adaptive::kEdges; otherwise empty.
+  Statistics statistics{};
+  bool complete = true;  ///< False if the monitor stopped the render.
+
+  void save(const std::filesystem::path& file) const;
+  /// White at edges. Other adaptive modes have no map of their own, and save the edges of the finished picture.
+  void save_edge_map(const std::filesystem::path& file) const;
+  /// Grey in proportion to the camera rays of each pixel.
+  void save_sample_map(const std::filesystem::path& file) const;
+};
+
+/// Watches a render.
+struct Monitor {
+  /// Called often, from one thread at a time, with the share of the rays that is done. Returning false ends the
+  /// render with the picture so far.
+  std::function<bool(double done)> on_progress{};
+  WarningHandler on_warning = print_warning;
+};
+
+/// Renders the frames of one scene, with steady framing and exposure, and keeps what does not move between them.
+class Renderer {
+ public:
+  /// Throws Error if the scene makes no sense.
+  explicit Renderer(const Scene& scene, Monitor monitor = {});
+  Renderer(Renderer&&) noexcept;
+  Renderer& operator=(Renderer&&) noexcept;
+  ~Renderer();
+
+  /// `frame` is one of frame_numbers().
+  Frame render(int frame);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// The frames that `frames` or `turntable` ask for; for a single picture, just 0.
+std::vector<int> frame_numbers(const Settings& settings);
+
+/// Renders the scene's first or only frame.
+Frame render(const Scene& scene, Monitor monitor = {});
+
+}  // namespace sfumato

@@ -1,0 +1,1 @@
+sfumato_layer(file SOURCES file.cpp LINKS sfumato_scene)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "sfumato/error.hpp"
+#include "sfumato/scene.hpp"
+
+namespace sfumato {
+
+/// A scene with nothing left to choose: it has a size, a camera and light, the same for all its frames.
+struct Stage {
+  Scene scene;
+  /// The light comes from a model's own lamps, in units that exporters disagree on, so the renderer must meter it.
+  bool needs_metering = false;
+};
+
+/// Checks the scene, frames its geometry if it has no camera, and adds the studio if it should have one.
+Stage set_stage(const Scene& scene, const WarningHandler& warn);
+
+}  // namespace sfumato
