@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "sfumato/error.hpp"
+#include "sfumato/model.hpp"
+
+namespace sfumato {
+
+/// Reads the default scene of a glTF 2.0 file, as JSON or GLB. Every index and length in the result has been checked.
+Model read_gltf(const std::filesystem::path& file, const WarningHandler& warn);
+
+}  // namespace sfumato
