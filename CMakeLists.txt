@@ -25,6 +25,7 @@ function(sfumato_layer name)
   target_link_libraries(sfumato_${name} PUBLIC ${arg_LINKS})
 endfunction()
 
+add_subdirectory(src/optics)
 add_subdirectory(src/scene)
 add_subdirectory(src/io)
 

@@ -1,1 +1,2 @@
-sfumato_layer(file SOURCES file.cpp LINKS sfumato_scene)
+sfumato_layer(file SOURCES file.cpp output.cpp parse.cpp LINKS sfumato_scene)
+add_subdirectory(image)

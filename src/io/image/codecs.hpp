@@ -1,0 +1,56 @@
+// Each picture format, between bytes and pixels. `file` is only named in errors.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "sfumato/error.hpp"
+#include "sfumato/image.hpp"
+
+namespace sfumato {
+
+Bitmap decode_png(std::string_view bytes, const std::filesystem::path& file);
+Bitmap decode_jpeg(std::string_view bytes, const std::filesystem::path& file);
+Bitmap decode_webp(std::string_view bytes, const std::filesystem::path& file);
+Bitmap decode_exr(std::string_view bytes, const std::filesystem::path& file);
+Bitmap decode_pfm(std::string_view bytes, const std::filesystem::path& file);
+Bitmap decode_hdr(std::string_view bytes, const std::filesystem::path& file);
+
+/// These take bytes of sRGB: three channels, or for PNG also four.
+std::string encode_png(const Bitmap& bitmap, const std::filesystem::path& file);
+std::string encode_jpeg(const Bitmap& bitmap, const std::filesystem::path& file);
+
+std::string encode_exr(const Image& image);
+std::string encode_pfm(const Image& image);
+std::string encode_hdr(const Image& image);
+
+/// Throws if a picture has no pixels or too many.
+Size checked_size(std::int64_t width, std::int64_t height, const std::filesystem::path& file);
+
+/// A bitmap of zeros.
+Bitmap blank_bitmap(Size size, int channels, Precision precision);
+
+constexpr std::size_t pixel_count(Size size) { return static_cast<std::size_t>(size.width) * size.height; }
+
+constexpr std::size_t channel_bytes(Precision precision) {
+  return precision == Precision::kByte ? 1 : precision == Precision::kFloat ? 4 : 2;
+}
+inline std::size_t texel_bytes(const Bitmap& bitmap) { return bitmap.channels * channel_bytes(bitmap.precision); }
+inline std::size_t row_bytes(const Bitmap& bitmap) { return bitmap.size.width * texel_bytes(bitmap); }
+
+/// The start of a row, as the type that a library wants.
+template <class T>
+T* row_of(Bitmap& bitmap, std::size_t y) {
+  return reinterpret_cast<T*>(bitmap.texels.data() + y * row_bytes(bitmap));
+}
+template <class T>
+const T* row_of(const Bitmap& bitmap, std::size_t y) {
+  return reinterpret_cast<const T*>(bitmap.texels.data() + y * row_bytes(bitmap));
+}
+
+/// For a file that starts as `format` does, and then goes wrong.
+Error damaged(const std::filesystem::path& file, std::string_view format, std::string_view reason);
+
+}  // namespace sfumato

@@ -1,0 +1,105 @@
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+
+#include "io/image/codecs.hpp"
+
+// libjpeg's headers need <cstdio> first, and come in this order.
+// clang-format off
+#include <jpeglib.h>
+#include <jerror.h>
+// clang-format on
+
+namespace sfumato {
+namespace {
+
+constexpr int kQuality = 95;
+
+/// Throws libjpeg's faults through it, in place of ending the process.
+struct Faults : jpeg_error_mgr {
+  explicit Faults(std::filesystem::path name) : jpeg_error_mgr{}, file(std::move(name)) {
+    jpeg_std_error(this);
+    error_exit = fail;
+    emit_message = warn;
+  }
+
+  static void fail(j_common_ptr codec) {
+    std::array<char, JMSG_LENGTH_MAX> reason{};
+    codec->err->format_message(codec, reason.data());
+    throw damaged(static_cast<const Faults*>(codec->err)->file, "JPEG", reason.data());
+  }
+
+  /// Where data is missing, libjpeg only warns, and makes pixels up. A sequential file may lack just its end marker.
+  static void warn(j_common_ptr codec, int /*level*/) {
+    const int code = codec->err->msg_code;
+    const bool lacks_scans = code == JWRN_JPEG_EOF && reinterpret_cast<j_decompress_ptr>(codec)->progressive_mode;
+    if (lacks_scans || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE) fail(codec);
+  }
+
+  std::filesystem::path file;
+};
+
+/// Without a colour profile. Adobe's programs store 255 for no ink.
+Bitmap from_cmyk(const Bitmap& inks, bool adobe) {
+  Bitmap bitmap = blank_bitmap(inks.size, 3, Precision::kByte);
+  const auto paper_left = [&](std::size_t i) { return std::to_integer<int>(adobe ? inks.texels[i] : ~inks.texels[i]); };
+  for (std::size_t i = 0; i < bitmap.texels.size(); ++i) {
+    const std::size_t texel = i / 3 * 4;
+    bitmap.texels[i] = static_cast<std::byte>((paper_left(texel + i % 3) * paper_left(texel + 3) + 127) / 255);
+  }
+  return bitmap;
+}
+
+}  // namespace
+
+Bitmap decode_jpeg(std::string_view bytes, const std::filesystem::path& file) {
+  Faults faults{file};
+  jpeg_decompress_struct codec{};
+  codec.err = &faults;
+  jpeg_create_decompress(&codec);
+  const std::unique_ptr<jpeg_decompress_struct, void (*)(j_decompress_ptr)> owner{&codec, jpeg_destroy_decompress};
+
+  jpeg_mem_src(&codec, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+  jpeg_read_header(&codec, TRUE);
+  const Size size = checked_size(codec.image_width, codec.image_height, file);
+  jpeg_start_decompress(&codec);
+
+  Bitmap bitmap = blank_bitmap(size, codec.output_components, Precision::kByte);
+  while (codec.output_scanline < codec.output_height) {
+    auto* row = row_of<JSAMPLE>(bitmap, codec.output_scanline);
+    jpeg_read_scanlines(&codec, &row, 1);
+  }
+  if (codec.out_color_space == JCS_CMYK) return from_cmyk(bitmap, codec.saw_Adobe_marker);
+  return bitmap;
+}
+
+std::string encode_jpeg(const Bitmap& bitmap, const std::filesystem::path& file) {
+  Faults faults{file};
+  jpeg_compress_struct codec{};
+  codec.err = &faults;
+  jpeg_create_compress(&codec);
+  const std::unique_ptr<jpeg_compress_struct, void (*)(j_compress_ptr)> owner{&codec, jpeg_destroy_compress};
+
+  unsigned char* buffer = nullptr;
+  unsigned long length = 0;
+  jpeg_mem_dest(&codec, &buffer, &length);
+  codec.image_width = bitmap.size.width;
+  codec.image_height = bitmap.size.height;
+  codec.input_components = 3;
+  codec.in_color_space = JCS_RGB;
+  jpeg_set_defaults(&codec);
+  jpeg_set_quality(&codec, kQuality, TRUE);
+  codec.comp_info[0].h_samp_factor = codec.comp_info[0].v_samp_factor = 1;  // 4:4:4
+
+  jpeg_start_compress(&codec, TRUE);
+  while (codec.next_scanline < codec.image_height) {
+    auto* row = const_cast<JSAMPLE*>(row_of<JSAMPLE>(bitmap, codec.next_scanline));
+    jpeg_write_scanlines(&codec, &row, 1);
+  }
+  jpeg_finish_compress(&codec);
+  const std::unique_ptr<unsigned char, void (*)(void*)> encoded{buffer, std::free};
+  return {reinterpret_cast<const char*>(buffer), length};
+}
+
+}  // namespace sfumato

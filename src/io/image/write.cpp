@@ -1,0 +1,93 @@
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "io/file.hpp"
+#include "io/image/codecs.hpp"
+#include "optics/display.hpp"
+#include "sfumato/output.hpp"
+
+namespace sfumato {
+namespace {
+
+/// A threshold for each pixel, from the R2 sequence (Roberts 2018), whose neighbours differ as in blue noise. It keeps
+/// clear of 0 and 1, so that a value that a byte holds exactly is left alone.
+float dither(std::uint32_t x, std::uint32_t y) {
+  const std::uint32_t fraction = x * 3242174889U + y * 2447445414U;
+  return mix(0.02f, 0.98f, to_float(fraction >> 8) * 0x1p-24f);
+}
+
+/// What rounds to white is not dithered: tone maps only come near it.
+std::uint8_t to_byte(float value, float threshold) {
+  const float level = 255 * value;
+  return level > 254.5f ? 255 : static_cast<std::uint8_t>(level + threshold);
+}
+
+bool is_opaque(const Image& image) {
+  return std::ranges::all_of(image.pixels, [](const Float4& pixel) { return to_byte(saturate(pixel[3]), 0) == 255; });
+}
+
+/// Bytes of sRGB: with straight alpha if there are four channels, and otherwise as that looks on a white page.
+Bitmap develop(const Image& image, const Display& display, int channels) {
+  Bitmap bitmap = blank_bitmap(image.size, channels, Precision::kByte);
+  tbb::parallel_for(0, image.size.height, [&](int y) {
+    auto* texel = row_of<std::uint8_t>(bitmap, y);
+    for (int x = 0; x < image.size.width; ++x, texel += channels) {
+      const Float4& pixel = image.pixels[static_cast<std::size_t>(y) * image.size.width + x];
+      const float alpha = saturate(pixel[3]);
+      Rgb<float> color = displayed(Rgb<float>{pixel[0], pixel[1], pixel[2]} / max(alpha, kTiny), display);
+      if (channels == 3) color = mix(splat(1.f), color, alpha);
+
+      const Float4 values{color.x, color.y, color.z, alpha};
+      for (int channel = 0; channel < channels; ++channel) texel[channel] = to_byte(values[channel], dither(x, y));
+    }
+  });
+  return bitmap;
+}
+
+enum class Format : std::uint8_t { kPng, kJpeg, kExr, kPfm, kHdr };
+
+Format format_of(const std::filesystem::path& file) {
+  const std::string extension = extension_of(file);
+  if (extension == ".png") return Format::kPng;
+  if (extension == ".jpg" || extension == ".jpeg") return Format::kJpeg;
+  if (extension == ".exr") return Format::kExr;
+  if (extension == ".pfm") return Format::kPfm;
+  if (extension == ".hdr") return Format::kHdr;
+  throw Error{{{file},
+               extension.empty() ? "the name has no extension to tell the format by"
+                                 : fmt::format("cannot write '{}' pictures", extension),
+               "end the name in .png or .jpg for display, or in .exr, .pfm or .hdr for linear radiance"}};
+}
+
+std::string encode(const std::filesystem::path& file, const Image& image, const Display& display) {
+  const Format format = format_of(file);
+  if (format == Format::kPng) return encode_png(develop(image, display, is_opaque(image) ? 3 : 4), file);
+  if (format == Format::kJpeg) return encode_jpeg(develop(image, display, 3), file);
+  if (format == Format::kExr) return encode_exr(image);
+  return format == Format::kPfm ? encode_pfm(image) : encode_hdr(image);
+}
+
+}  // namespace
+
+void write_image(const std::filesystem::path& file, const Image& image, const Display& display) {
+  const auto [width, height] = checked_size(image.size.width, image.size.height, file);
+  if (image.pixels.size() != pixel_count(image.size)) {
+    throw Error{{{file},
+                 fmt::format("a picture of {}x{} has {} pixels", width, height, image.pixels.size()),
+                 "give it width times height of them"}};
+  }
+  write_file(file, encode(file, image, display));
+}
+
+void check_image_path(const std::filesystem::path& file) {
+  check_output_path(file);
+  format_of(file);
+}
+
+}  // namespace sfumato

@@ -1,0 +1,1 @@
+sfumato_layer(display SOURCES display.cpp)
