@@ -56,6 +56,8 @@ struct Camera {
   std::optional<Double2> shutter{};  ///< Opens and closes, after the frame's time. Half a frame in a sequence.
   ShutterCurve shutter_curve = ShutterCurve::kBox;
   double rolling_shutter = 0;  ///< Seconds from the top row to the bottom.
+
+  std::optional<Double3> pivot{};  ///< On a turntable's axis. Defaults to `look_at`, or the middle of the geometry.
 };
 
 /// Light from infinitely far: `strength` times the map if there is one, or else times `color`.

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "scene/path.hpp"
+
+namespace sfumato {
+
+inline constexpr double kDefaultFocalLength = 50;
+
+/// The scene has a size, and a camera that is placed or a model's own.
+PosedCamera pose_camera(const Scene& scene, const Span& span);
+
+}  // namespace sfumato

@@ -1,0 +1,97 @@
+#include "scene/extent.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace sfumato {
+namespace {
+
+/// The direction whose dot product with local points is that of `direction` with their images, less a constant.
+Point pulled_back(const Transform& map, const Point& direction) {
+  return {dot(map.x, direction), dot(map.y, direction), dot(map.z, direction)};
+}
+
+double reach_of_unit_shape(ShapeType type, const Point& direction) {
+  const auto [x, y, z] = abs(direction);
+  switch (type) {
+    case ShapeType::kSphere:
+      return length(direction);
+    case ShapeType::kPlane:
+      return x + z;
+    case ShapeType::kDisk:
+      return std::hypot(x, z);
+    case ShapeType::kCylinder:
+      return std::hypot(x, z) + y;
+    case ShapeType::kBox:
+      break;
+  }
+  return x + y + z;
+}
+
+/// A box round each mesh's vertices, found once for all its instances.
+std::vector<const Bounds<double>*> find_boxes(const Shot& shot,
+                                              std::unordered_map<const Float3*, Bounds<double>>& store) {
+  std::vector<const Bounds<double>*> boxes;
+  boxes.reserve(shot.meshes.size());
+  for (const PosedMesh& posed : shot.meshes) {
+    const auto [entry, is_new] = store.try_emplace(vertices_of(posed).data());
+    boxes.push_back(&entry->second);
+    if (!is_new) continue;
+    for (const Float3& vertex : vertices_of(posed)) entry->second.add(cast<double>(to_vec(vertex)));
+  }
+  return boxes;
+}
+
+double reach_along(const Shot& shot, const std::vector<const Bounds<double>*>& boxes, const Point& direction) {
+  double reach = -kInfinity;
+  for (const PosedShape& shape : shot.shapes) {
+    const Transform& map = shape.motion[0];
+    reach = max(reach, dot(map.origin, direction) + reach_of_unit_shape(shape.type, pulled_back(map, direction)));
+  }
+  // Only a mesh whose box reaches further need be looked into. A scattered order makes that rare among instances in
+  // rows.
+  const std::size_t count = shot.meshes.size();
+  constexpr std::size_t kScatter = 2654435761;  // a prime above any count
+  for (std::size_t turn = 0; turn < count; ++turn) {
+    const std::size_t i = turn * kScatter % count;
+    const PosedMesh& posed = shot.meshes[i];
+    const Point local = pulled_back(posed.motion[0], direction);
+    const double radius = posed.mesh->topology == Topology::kTriangles ? 0 : posed.mesh->radius;
+    const double offset = dot(posed.motion[0].origin, direction) + radius * length(local);
+    if (offset + dot(boxes[i]->centre(), local) + dot(boxes[i]->size(), abs(local)) / 2 <= reach) continue;
+    double furthest = -kInfinity;
+    for (const Float3& vertex : vertices_of(posed)) furthest = max(furthest, dot(cast<double>(to_vec(vertex)), local));
+    reach = max(reach, offset + furthest);
+  }
+  return reach;
+}
+
+}  // namespace
+
+const std::vector<Float3>& vertices_of(const PosedMesh& posed) {
+  return posed.deformations.empty() ? posed.mesh->positions : posed.deformations[0].positions;
+}
+
+std::vector<double> reach_of(const Shot& shot, std::span<const Point> directions) {
+  std::unordered_map<const Float3*, Bounds<double>> store;
+  const std::vector<const Bounds<double>*> boxes = find_boxes(shot, store);
+  std::vector<double> reach(directions.size());
+  tbb::parallel_for(std::size_t{0}, reach.size(), [&](auto i) { reach[i] = reach_along(shot, boxes, directions[i]); });
+  return reach;
+}
+
+Bounds<double> bounds_of(const Shot& shot) {
+  constexpr std::array<Point, 6> kAxes{{{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  const std::vector<double> reach = reach_of(shot, kAxes);
+  return {Point{} - Point{reach[0], reach[1], reach[2]}, {reach[3], reach[4], reach[5]}};
+}
+
+void keep_only(Shot& shot, const std::function<bool(const Appearance&)>& wanted) {
+  const auto unwanted = [&](const auto& thing) { return !wanted(thing.appearance); };
+  std::erase_if(shot.meshes, unwanted);
+  std::erase_if(shot.shapes, unwanted);
+}
+
+}  // namespace sfumato

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "scene/rotation.hpp"
+#include "scene/shot.hpp"
+#include "scene/timeline.hpp"
+
+namespace sfumato {
+
+/// A transform as a function of time.
+struct Path {
+  std::function<Transform(double)> at;
+  std::vector<double> keys{};  ///< The times at which it may jump or change course, in any order.
+};
+
+/// `inner` carried by `outer`.
+Path operator*(const Path& outer, const Path& inner);
+
+/// How many evenly spaced steps follow the path closely when they are blended: 1 if it stands still.
+int count_steps(const Path& path, const Span& span, int most);
+
+/// The time of one of `count` evenly spaced steps.
+double time_of_step(const Span& span, int step, int count);
+
+Motion resample(const Path& path, const Span& span);
+
+}  // namespace sfumato

@@ -1,0 +1,127 @@
+#include "scene/pose.hpp"
+
+#include <algorithm>
+
+#include "scene/choice.hpp"
+#include "scene/deform.hpp"
+#include "scene/placement.hpp"
+
+namespace sfumato {
+namespace {
+
+const Material kDefaultMaterial;
+
+Motion operator*(Motion motion, const Transform& inner) {
+  for (Transform& step : motion) step = step * inner;
+  return motion;
+}
+
+/// False if the thing never has any volume. If it has none for only a while, it is given a trace, so that every step
+/// can be inverted.
+bool keep_invertible(Motion& motion) {
+  const auto volume = [](const Transform& step) { return abs(step.determinant()); };
+  const Transform fullest = std::ranges::max(motion, {}, volume);
+  if (volume(fullest) == 0) return false;
+  for (Transform& step : motion) {
+    if (volume(step) == 0) step = blend(step, {fullest.x, fullest.y, fullest.z, step.origin}, 1e-4);
+  }
+  return true;
+}
+
+void add_light(const Lamp& lamp, Motion motion, Shot& shot) {
+  if (keep_invertible(motion)) shot.lights.push_back({lamp, std::move(motion)});
+}
+
+void add_shape(const Shape& shape, const Motion& placed, Appearance appearance, Shot& shot) {
+  Point half = to_vec(shape.size) * 0.5;
+  if (shape.type == ShapeType::kPlane || shape.type == ShapeType::kDisk) half.y = sqrt(half.x * half.z);
+  if (appearance.material == nullptr) appearance.material = &kDefaultMaterial;
+  Motion motion = placed * Transform::scaling(half);
+  if (keep_invertible(motion)) shot.shapes.push_back({shape.type, std::move(motion), appearance});
+}
+
+/// Flattens one object's model into a shot.
+class ModelPoser {
+ public:
+  ModelPoser(const Settings& settings, const Object& object, const Appearance& appearance, const Span& span)
+      : model_(*model_of(object)),
+        rig_(model_, chosen_clip(settings, object), span),
+        placement_(path_of(object.placement, span)),
+        placed_(resample(placement_, span)),
+        variant_(chosen_variant(settings, model_)),
+        appearance_(appearance) {}
+
+  void add_to(Shot& shot) const {
+    for (int index = 0; index < std::ssize(model_.nodes); ++index) {
+      const Node& node = model_.nodes[index];
+      if (node.parts.empty() && !node.lamp) continue;
+      const Motion motion = motion_of(index);
+      if (node.lamp) add_light(*node.lamp, motion, shot);
+
+      std::optional<Deformer> deformer;
+      for (const Part& part : node.parts) {
+        if (part.mesh->indices.empty()) continue;
+        PosedMesh posed{part.mesh, {}, motion, appearance_of(part)};
+        if (node.skin || !part.mesh->morph_targets.empty()) {
+          if (!deformer) deformer.emplace(model_, rig_, index);
+          posed.deformations = deformer->deform(*part.mesh);
+          if (deformer->skins(*part.mesh)) posed.motion = placed_ * Transform::translation(deformer->anchor());
+        }
+        add_instances(std::move(posed), node.instances, shot);
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] Motion motion_of(int node) const {
+    if (rig_.moves(node)) return resample(placement_ * rig_.path(node), rig_.span());
+    return placed_ * rig_.transform(node, rig_.span().open);
+  }
+
+  [[nodiscard]] Appearance appearance_of(const Part& part) const {
+    if (appearance_.material != nullptr) return appearance_;
+    const auto varied = variant_ ? part.variant_materials.find(*variant_) : part.variant_materials.end();
+    Appearance own = appearance_;
+    own.material = &model_.materials[varied == part.variant_materials.end() ? part.material : varied->second];
+    return own;
+  }
+
+  static void add_instances(PosedMesh posed, const std::vector<Trs>& instances, Shot& shot) {
+    const auto add = [&](PosedMesh&& mesh) {
+      if (keep_invertible(mesh.motion)) shot.meshes.push_back(std::move(mesh));
+    };
+    if (instances.empty()) return add(std::move(posed));
+    for (const Trs& instance : instances) {
+      add({posed.mesh, posed.deformations, posed.motion * to_affine(instance), posed.appearance});
+    }
+  }
+
+  const Model& model_;
+  Rig rig_;
+  Path placement_;
+  Motion placed_;
+  std::optional<int> variant_;
+  Appearance appearance_;  ///< With no material, unless the object replaces the model's.
+};
+
+}  // namespace
+
+Shot pose_contents(const Scene& scene, const Span& span) {
+  Shot shot;
+  for (int index = 0; index < std::ssize(scene.objects); ++index) {
+    const Object& object = scene.objects[index];
+    const Material* material = object.material ? &scene.materials.at(*object.material) : nullptr;
+    const Appearance appearance{material, index, object.shadow_catcher};
+    if (const Shape* shape = std::get_if<Shape>(&object.geometry)) {
+      add_shape(*shape, resample(path_of(object.placement, span), span), appearance, shot);
+    } else {
+      ModelPoser(scene.settings, object, appearance, span).add_to(shot);
+    }
+  }
+  for (const Light& light : scene.lights) {
+    add_light(light.lamp, resample(orbit_of(scene) * path_of(light.placement, span), span), shot);
+  }
+  return shot;
+}
+
+}  // namespace sfumato

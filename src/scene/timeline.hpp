@@ -1,0 +1,24 @@
+#pragma once
+
+#include "sfumato/scene.hpp"
+
+namespace sfumato {
+
+/// Seconds from the first moment that any pixel sees to the last.
+struct Span {
+  double open = 0;
+  double close = 0;
+
+  [[nodiscard]] double length() const { return close - open; }
+  [[nodiscard]] double at(double share) const { return open + length() * share; }
+  [[nodiscard]] double middle() const { return at(0.5); }
+  [[nodiscard]] bool surrounds(double time) const { return open < time && time < close; }
+};
+
+/// Of no length without Effect::kMotion.
+Span span_of_frame(const Scene& scene, int frame);
+
+/// Degrees by which a turntable has turned the objects, anticlockwise from above; 0 without one.
+double turntable_angle(const Settings& settings, double time);
+
+}  // namespace sfumato
