@@ -1,0 +1,164 @@
+// What the rows of a PLY file mean, under the names that different programs give them.
+#include <fmt/format.h>
+
+#include "io/mesh/companions.hpp"
+#include "io/mesh/ply_file.hpp"
+#include "io/mesh/readers.hpp"
+#include "io/mesh/surface.hpp"
+
+namespace sfumato {
+namespace {
+
+/// Three properties that make a vector.
+struct Columns {
+  std::optional<std::size_t> x, y, z;
+
+  explicit operator bool() const { return x && y && z; }
+  [[nodiscard]] Vec3<double> in(const PlyRow& row) const { return {row[*x], row[*y], row[*z]}; }
+};
+
+class PlyReader {
+ public:
+  PlyReader(std::string_view bytes, const std::filesystem::path& file) : ply_(bytes, file), model_{.file = file} {}
+
+  Model read(const WarningHandler& warn) {
+    const auto vertices = std::ranges::find(ply_.elements(), "vertex", &PlyElement::name);
+    if (vertices == ply_.elements().end()) return model_;
+    describe_vertices(*vertices);
+    read_materials(warn);
+    for (const PlyElement& element : ply_.elements()) {
+      if (&element == &*vertices) {
+        read_vertices(element);
+      } else if (element.name == "face" || element.name == "tristrips") {
+        read_faces(element);
+      } else {
+        for (std::uint32_t i = 0; i < element.count; ++i) ply_.read_row(element);
+      }
+    }
+    if (surface_.colors.empty() && !triangle_colors_.empty()) paint_triangles();
+    model_.nodes.push_back(to_node(std::move(surface_), model_));
+    return std::move(model_);
+  }
+
+ private:
+  /// Faces need to know this, and may come first.
+  void describe_vertices(const PlyElement& element) {
+    vertex_count_ = element.count;
+    normal_ = {element.find({"nx", "normal_x"}), element.find({"ny", "normal_y"}), element.find({"nz", "normal_z"})};
+    u_ = element.find({"s", "u", "texture_u", "texture_s"});
+    v_ = element.find({"t", "v", "texture_v", "texture_t"});
+    if (u_ && v_) surface_.uvs.resize(vertex_count_);
+  }
+
+  Columns color_columns(const PlyElement& element) {
+    const Columns color{element.find({"red", "r", "diffuse_red"}), element.find({"green", "g", "diffuse_green"}),
+                        element.find({"blue", "b", "diffuse_blue"})};
+    if (color) surface_.colors_are_integers = element.properties[*color.x].type < PlyType::kFloat;
+    return color;
+  }
+
+  void read_materials(const WarningHandler& warn) {
+    Bitmaps bitmaps;
+    for (const std::string& name : ply_.textures()) bitmaps[name] = nullptr;
+    read_textures(bitmaps, model_.file, warn);
+    for (const std::string& name : ply_.textures()) {
+      Material& material = model_.materials.emplace_back(Material{.name = name, .roughness = {0.6f}});
+      if (bitmaps[name]) material.color = {{1, 1, 1}, Texture{.bitmap = bitmaps[name], .srgb = true}};
+    }
+  }
+
+  void read_vertices(const PlyElement& element) {
+    const Columns position{element.find({"x"}), element.find({"y"}), element.find({"z"})};
+    if (!position) throw Error{{{model_.file}, "its vertices lack x, y or z", "export it again, uncompressed"}};
+    const Columns color = color_columns(element);
+    surface_.positions.reserve(element.count);
+    for (std::uint32_t i = 0; i < element.count; ++i) {
+      const PlyRow& row = ply_.read_row(element);
+      surface_.positions.push_back(position.in(row));
+      if (normal_) surface_.normals.push_back(cast<float>(normal_.in(row)));
+      if (color) surface_.colors.push_back(to_array(cast<float>(color.in(row))));
+      if (u_ && v_) surface_.uvs[i] = {float(row[*u_]), float(row[*v_])};
+    }
+  }
+
+  void read_faces(const PlyElement& element) {
+    const auto indices = element.find({"vertex_indices", "vertex_index", "vertex_ids", "vertex_list", "indices"});
+    if (!indices) throw Error{{{model_.file}, "its faces have no 'vertex_indices'", "give their list that name"}};
+    const auto uvs = element.find({"texcoord"});
+    const auto texture = element.find({"texnumber"});
+    const Columns color = color_columns(element);
+    const bool strips = element.name == "tristrips";
+    surface_.triangles.reserve(surface_.triangles.size() + element.count);
+    for (std::uint32_t i = 0; i < element.count; ++i) {
+      const PlyRow& row = ply_.read_row(element);
+      const double material = texture ? row[*texture] : 0;
+      FaceStyle style;
+      if (material >= 0 && material < double(model_.materials.size())) style.material = std::uint32_t(material);
+      if (strips) {
+        add_strips(row.list(*indices), style);
+      } else {
+        add_face(row.list(*indices), uvs ? row.list(*uvs) : std::span<const double>{}, style);
+      }
+      if (color) triangle_colors_.resize(surface_.triangles.size(), to_array(cast<float>(color.in(row))));
+    }
+  }
+
+  [[nodiscard]] Corner corner_of(double vertex) const {
+    if (!(vertex >= 0 && vertex < vertex_count_)) {
+      throw Error{{ply_.place(), fmt::format("a face uses vertex {}, and the file has {}", vertex, vertex_count_),
+                   "indices count from 0; export the model again"}};
+    }
+    const auto index = static_cast<std::uint32_t>(vertex);
+    return {index, u_ && v_ ? index : kAbsent, normal_ ? index : kAbsent};
+  }
+
+  void add_face(std::span<const double> vertices, std::span<const double> uvs, FaceStyle style) {
+    corners_.clear();
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+      corners_.push_back(corner_of(vertices[i]));
+      if (uvs.size() != 2 * vertices.size()) continue;
+      corners_.back().uv = surface_.uvs.size();
+      surface_.uvs.push_back({float(uvs[2 * i]), float(uvs[2 * i + 1])});
+    }
+    surface_.add_polygon(corners_, style);
+  }
+
+  /// -1 starts a new strip, and every other triangle of one is wound backward.
+  void add_strips(std::span<const double> vertices, FaceStyle style) {
+    for (std::size_t i = 0, length = 0; i < vertices.size(); ++i) {
+      length = vertices[i] == -1 ? 0 : length + 1;
+      if (length >= 3)
+        add_face(std::array{vertices[i - 1 - length % 2], vertices[i - 2 + length % 2], vertices[i]}, {}, style);
+    }
+  }
+
+  /// Colours belong to positions, so each triangle needs three of its own.
+  void paint_triangles() {
+    std::vector<Vec3<double>> positions;
+    for (std::size_t i = 0; i < surface_.triangles.size(); ++i) {
+      for (Corner& corner : surface_.triangles[i].corners) {
+        positions.push_back(surface_.positions[corner.position]);
+        surface_.colors.push_back(triangle_colors_[min(i, triangle_colors_.size() - 1)]);
+        corner.position = positions.size() - 1;
+      }
+    }
+    surface_.positions = std::move(positions);
+  }
+
+  PlyFile ply_;
+  Model model_;
+  Surface surface_;
+  std::uint32_t vertex_count_ = 0;
+  Columns normal_;
+  std::optional<std::size_t> u_, v_;
+  std::vector<Corner> corners_;
+  std::vector<Float3> triangle_colors_;
+};
+
+}  // namespace
+
+Model read_ply(std::string_view bytes, const std::filesystem::path& file, const WarningHandler& warn) {
+  return PlyReader{bytes, file}.read(warn);
+}
+
+}  // namespace sfumato

@@ -1,0 +1,151 @@
+#include "io/mesh/ply_file.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace sfumato {
+namespace {
+
+struct TypeName {
+  std::string_view name;
+  std::string_view sized_name;
+  std::size_t bytes;
+};
+
+/// In the order of PlyType.
+constexpr std::array<TypeName, 10> kTypes{{{"char", "int8", 1},
+                                           {"uchar", "uint8", 1},
+                                           {"short", "int16", 2},
+                                           {"ushort", "uint16", 2},
+                                           {"int", "int32", 4},
+                                           {"uint", "uint32", 4},
+                                           {"int64", "int64", 8},
+                                           {"uint64", "uint64", 8},
+                                           {"float", "float32", 4},
+                                           {"double", "float64", 8}}};
+
+constexpr const char* kExportAgain = "export the file again";
+
+}  // namespace
+
+std::optional<std::size_t> PlyElement::find(std::initializer_list<std::string_view> names) const {
+  for (std::size_t i = 0; i < properties.size(); ++i) {
+    if (std::ranges::find(names, properties[i].name) != names.end()) return i;
+  }
+  return std::nullopt;
+}
+
+PlyFile::PlyFile(std::string_view bytes, const std::filesystem::path& file) : text_(bytes, file), rest_(text_.all()) {
+  if (lower_case(take_word(rest_)) != "ply") {
+    throw Error{{{file}, "this is not a PLY file: it does not start with 'ply'", "check its extension"}};
+  }
+  for (std::string_view keyword; keyword != "end_header";) {
+    if (rest_.empty()) throw Error{{{file}, "the file is cut off: it has no 'end_header'", kExportAgain}};
+    std::string_view line = take_line(rest_);
+    keyword = take_word(line);
+    read_header_line(keyword, line);
+  }
+  header_size_ = text_.all().size() - rest_.size();
+  if (text_.all().size() < least_size(0)) throw too_short();
+  std::erase_if(elements_, [](const PlyElement& element) { return element.count == 0 || element.properties.empty(); });
+}
+
+void PlyFile::read_header_line(std::string_view keyword, std::string_view rest) {
+  const std::string_view word = take_word(rest);
+  if (keyword == "format" && word != "ascii") {
+    if (word != "binary_little_endian" && word != "binary_big_endian") {
+      throw Error{
+          {text_.locate(word), "PLY has no such format", "write ascii, binary_little_endian or binary_big_endian"}};
+    }
+    order_ = word == "binary_big_endian" ? std::endian::big : std::endian::little;
+  } else if (keyword == "element") {
+    elements_.push_back({lower_case(word), text_.number<std::uint32_t>(take_word(rest))});
+  } else if (keyword == "property") {
+    if (elements_.empty()) throw Error{{text_.locate(keyword), "this property belongs to no element", kExportAgain}};
+    PlyProperty& property = elements_.back().properties.emplace_back();
+    if (word == "list") property.length_type = type_named(take_word(rest));
+    property.type = type_named(word == "list" ? take_word(rest) : word);
+    property.name = lower_case(trimmed(rest));
+  } else if (keyword == "comment" && lower_case(word) == "texturefile") {
+    textures_.emplace_back(as_name(rest));
+  }
+}
+
+PlyType PlyFile::type_named(std::string_view word) const {
+  for (std::size_t i = 0; i < kTypes.size(); ++i) {
+    if (word == kTypes[i].name || word == kTypes[i].sized_name) return static_cast<PlyType>(i);
+  }
+  throw Error{{text_.locate(word), fmt::format("PLY has no type '{:.40}'", word),
+               "the types are char, uchar, short, ushort, int, uint, float and double"}};
+}
+
+std::size_t PlyFile::least_size(std::size_t list_length) const {
+  const auto bytes_of = [&](PlyType type) { return order_ ? kTypes[static_cast<std::size_t>(type)].bytes : 1; };
+  std::size_t size = header_size_;
+  for (const PlyElement& element : elements_) {
+    for (const auto& [name, type, length_type] : element.properties) {
+      size += element.count * (length_type ? bytes_of(*length_type) + list_length * bytes_of(type) : bytes_of(type));
+    }
+  }
+  return size;
+}
+
+/// The header does not say how long lists are. The size that is reported is right for triangles.
+Error PlyFile::too_short() const {
+  const std::size_t size = text_.all().size();
+  return cut_off(text_.file(), std::max(least_size(3), size + 1), size);
+}
+
+Location PlyFile::place() const { return order_ ? Location{text_.file()} : text_.locate(rest_.substr(0, 0)); }
+
+template <class T>
+double PlyFile::take_binary() {
+  if (rest_.size() < sizeof(T)) throw too_short();
+  const T value = load<T>(rest_.data(), *order_);
+  rest_.remove_prefix(sizeof(T));
+  return static_cast<double>(value);
+}
+
+inline double PlyFile::take(PlyType type) {
+  if (!order_) return text_.number<double>(take_word(rest_));
+  switch (type) {
+    case PlyType::kInt8:
+      return take_binary<std::int8_t>();
+    case PlyType::kUint8:
+      return take_binary<std::uint8_t>();
+    case PlyType::kInt16:
+      return take_binary<std::int16_t>();
+    case PlyType::kUint16:
+      return take_binary<std::uint16_t>();
+    case PlyType::kInt32:
+      return take_binary<std::int32_t>();
+    case PlyType::kUint32:
+      return take_binary<std::uint32_t>();
+    case PlyType::kInt64:
+      return take_binary<std::int64_t>();
+    case PlyType::kUint64:
+      return take_binary<std::uint64_t>();
+    case PlyType::kFloat:
+      return take_binary<float>();
+    case PlyType::kDouble:
+      break;
+  }
+  return take_binary<double>();
+}
+
+const PlyRow& PlyFile::read_row(const PlyElement& element) {
+  row_.values_.clear();
+  row_.starts_.assign(1, 0);
+  for (const PlyProperty& property : element.properties) {
+    const double length = property.length_type ? take(*property.length_type) : 1;
+    if (!(length >= 0 && length <= double(text_.all().size()))) {
+      throw Error{{place(), fmt::format("a list of '{}' cannot be {} long", property.name, length), kExportAgain}};
+    }
+    for (auto left = static_cast<std::size_t>(length); left > 0; --left) row_.values_.push_back(take(property.type));
+    row_.starts_.push_back(row_.values_.size());
+  }
+  return row_;
+}
+
+}  // namespace sfumato

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "io/parse.hpp"
+#include "sfumato/error.hpp"
+
+namespace sfumato {
+
+/// A text file in memory. Any view into it can say where it is, so readers need not count lines.
+class Text {
+ public:
+  /// Drops a byte-order mark.
+  Text(std::string_view bytes, std::filesystem::path file);
+
+  [[nodiscard]] std::string_view all() const { return all_; }
+  [[nodiscard]] const std::filesystem::path& file() const { return file_; }
+  [[nodiscard]] Location locate(std::string_view part) const;
+
+  template <class T>
+  [[nodiscard]] T number(std::string_view word) const {
+    if (const auto value = to_number<T>(word)) return *value;
+    throw not_a_number(word);
+  }
+
+ private:
+  [[nodiscard]] Error not_a_number(std::string_view word) const;
+
+  std::string_view all_;
+  std::filesystem::path file_;
+};
+
+/// Of ASCII letters only.
+std::string lower_case(std::string_view text);
+
+/// The next word of an OBJ or MTL statement; empty at its end or at a comment. Skips the backslash that joins lines.
+inline std::string_view take_argument(std::string_view& statement) {
+  std::string_view word = take_word(statement);
+  while (word == "\\") word = take_word(statement);
+  if (const auto comment = std::ranges::find(word, '#'); comment != word.end()) {
+    word = {word.begin(), comment};
+    statement = {word.end(), word.end()};
+  }
+  if (word.ends_with('\\')) word.remove_suffix(1);
+  return word;
+}
+
+/// The next line of an OBJ or MTL file, with those that a backslash joins to it.
+std::string_view take_statement(std::string_view& text);
+
+/// The rest of a statement as one name, without quotes. It may hold spaces, and '#' as in 3ds Max's "Material #25".
+std::string_view as_name(std::string_view rest);
+
+}  // namespace sfumato
