@@ -14,3 +14,4 @@ function(sfumato_test name)
 endfunction()
 
 add_subdirectory(gltf)
+add_subdirectory(scene)

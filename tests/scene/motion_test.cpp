@@ -1,0 +1,260 @@
+#include <rapidcheck.h>
+
+#include "scene/scenes.hpp"
+#include "sfumato/render.hpp"
+
+namespace sfumato::test {
+namespace {
+
+constexpr float kRootHalf = std::numbers::sqrt2_v<float> / 2;
+
+Motion motion_of(const Placement& placement, Double2 shutter) {
+  return Taken(scene_with({.placement = placement}, shutter)).shot.shapes.at(0).motion;
+}
+
+Point on_circle(double degrees, double radius = 1) {
+  return {radius * cos(radians(degrees)), radius * sin(radians(degrees)), 0};
+}
+
+/// A triangle that one channel drives.
+Object animated(const Channel& channel) {
+  Model model = model_with(triangle());
+  model.clips = {{.channels = {channel}}};
+  return object_of(model);
+}
+
+Transform pose_at(const Object& object, double time) {
+  return Taken(scene_with(object, {time, time})).shot.meshes.at(0).motion.at(0);
+}
+
+Point vertex_at_share(const PosedMesh& posed, std::size_t vertex, double share) {
+  Motion track;
+  for (const Deformation& step : posed.deformations) {
+    track.push_back(Transform::translation(cast<double>(to_vec(step.positions[vertex]))));
+  }
+  return at_share(posed.motion, share).point(at_share(track, share).origin);
+}
+
+const Channel kQuarterTurn{
+    .property = Animated::kRotation, .times = {0, 1}, .values = {0, 0, 0, 1, 0, 0, kRootHalf, kRootHalf}};
+
+TEST(Placement, ScalesThenTurnsAboutXYAndZThenMoves) {
+  const Motion motion = motion_of({.scale = {2, 3, 4}, .rotate = {90, 90, 90}, .position = {1, 0, 0}}, {0, 1});
+  ASSERT_EQ(motion.size(), 1);
+  // (2, 3, 4) -> (2, -4, 3) -> (3, -4, -2) -> (4, 3, -2)
+  EXPECT_TRUE(is_near(motion[0].point({1, 1, 1}), {5, 3, -2}));
+}
+
+TEST(Placement, AimsAsOfTimeZeroAndTracksAKeyedTarget) {
+  const Motion passing = motion_of({.position = {3, 0, 0}, .look_at = Double3{}, .velocity = {0, 0, 4}}, {1, 2});
+  ASSERT_EQ(passing.size(), 2);
+  EXPECT_TRUE(is_near(passing[1].point({0, 0, -1}), {2, 0, 8}));
+  const Motion tracking = motion_of({.velocity = {3, 0, 0}, .keys = {{.look_at = Double3{0, 0, -4}}}}, {1, 1});
+  EXPECT_TRUE(is_near(tracking[0].z, {0.6, 0, 0.8}));
+}
+
+TEST(Placement, KeepsWorldXWhenAimedAlongUp) {
+  const Transform down = motion_of({.position = {0, 5, 0}, .look_at = Double3{}}, {0, 0})[0];
+  EXPECT_TRUE(is_near(down.x, {1, 0, 0}));
+  EXPECT_TRUE(is_near(down.y, {0, 0, -1}));
+}
+
+TEST(Placement, RunsEachValueBetweenItsOwnKeysAndHoldsItOutside) {
+  const Placement keyed{.keys = {{.time = 1, .position = Double3{0, 0, 0}},
+                                 {.time = 2, .scale = Double3{5, 5, 5}},
+                                 {.time = 5, .position = Double3{8, 0, 0}}}};
+  EXPECT_TRUE(is_near(motion_of(keyed, {2, 2})[0].origin, {2, 0, 0}));
+  EXPECT_TRUE(is_near(motion_of(keyed, {0, 0})[0].point({1, 0, 0}), {5, 0, 0}));
+  EXPECT_EQ(motion_of(keyed, {6, 7}).size(), 1);
+}
+
+TEST(Motion, CountsWholeTurnsInStepsOfAboutTwoDegrees) {
+  for (const double sweep : {10, 270, 360, 720, 1080}) {
+    const Placement keyed{.keys = {{.rotate = Double3{}}, {.time = 1, .rotate = Double3{0, 0, sweep}}}};
+    for (const Motion& motion : {motion_of({.spin = {0, 0, sweep}}, {0, 1}), motion_of(keyed, {0, 1})}) {
+      EXPECT_NEAR(sweep / (std::ssize(motion) - 1), 1.85, 0.25) << sweep;
+      for (const double share : {0.1, 0.37, 0.5, 1.0}) {
+        EXPECT_TRUE(is_near(at_share(motion, share).x, on_circle(sweep * share), 2e-4));
+      }
+    }
+  }
+}
+
+TEST(Motion, FindsAnExcursionBetweenEqualEnds) {
+  const Placement hop{.keys = {{.time = 0.4, .position = Double3{}},
+                               {.time = 0.45, .position = Double3{0, 1, 0}},
+                               {.time = 0.5, .position = Double3{}}}};
+  EXPECT_TRUE(is_near(at_share(motion_of(hop, {0, 1}), 0.425).origin, {0, 0.5, 0}, 1e-3));
+}
+
+TEST(Motion, MatchesStillsWhateverTheKeysAndTheShutter) {
+  EXPECT_TRUE(rc::check([] {
+    const auto number = [](int most) {
+      return *rc::gen::resize(100, rc::gen::inRange(-most * 100, most * 100)) / 100.0;
+    };
+    const auto triple = [&](int most) { return Double3{number(most), number(most), number(most)}; };
+    Placement placement{.scale = {-1, 1, 1}, .velocity = triple(1), .spin = triple(90)};
+    for (const double time : {-0.5, 0.0, 0.5}) placement.keys.push_back({time + number(1) / 5, triple(1), triple(40)});
+    const Double2 shutter{number(1) / 4 - 0.3, number(1) / 4 + 0.3};
+    const Motion motion = motion_of(placement, shutter);
+
+    double error = 0;
+    for (int i = 0; i < 20; ++i) {
+      const double share = (i + 0.5) / 20;
+      const double time = std::lerp(shutter[0], shutter[1], share);
+      error +=
+          length(at_share(motion, share).point({1, 1, 1}) - motion_of(placement, {time, time})[0].point({1, 1, 1}));
+    }
+    RC_ASSERT(error / 20 < 5e-3);
+  }));
+}
+
+TEST(Animation, InterpolatesByStepLineAndCubic) {
+  Channel channel{.times = {1, 3}, .values = {0, 0, 0, 4, 0, 0}};
+  EXPECT_TRUE(is_near(pose_at(animated(channel), 1.5).origin, {1, 0, 0}));
+  EXPECT_TRUE(is_near(pose_at(animated(channel), 9).origin, {4, 0, 0}));
+  channel.interpolation = Interpolation::kStep;
+  EXPECT_TRUE(is_near(pose_at(animated(channel), 2.9).origin, {0, 0, 0}));
+  // x = t^3 has values 1 and 27, and slopes 3 and 27.
+  channel.interpolation = Interpolation::kCubic;
+  channel.values = {99, 0, 0, 1, 0, 0, 3, 0, 0, 27, 0, 0, 27, 0, 0, 99, 0, 0};
+  EXPECT_TRUE(is_near(pose_at(animated(channel), 1.5).origin, {3.375, 0, 0}));
+}
+
+TEST(Animation, TakesAStepInTheFrameThatItsKeyWasMeantFor) {
+  const Channel channel{.interpolation = Interpolation::kStep, .times = {0, 1.f / 24}, .values = {0, 0, 0, 4, 0, 0}};
+  Scene scene = scene_with(animated(channel), {0, 0.02});
+  scene.settings.frames = {{0, 1}};
+  EXPECT_EQ(Taken(scene, 1).shot.meshes[0].motion, Motion{Transform::translation({4, 0, 0})});
+}
+
+TEST(Animation, TurnsTheShortWayWhenQuaternionsAlternateInSign) {
+  Channel channel = kQuarterTurn;
+  channel.values = {0, 0, 0, 1, 0, 0, -kRootHalf, -kRootHalf};
+  EXPECT_TRUE(is_near(pose_at(animated(channel), 0.25).x, on_circle(22.5)));
+}
+
+TEST(Animation, KeepsTheRadiusOfAChildAndOfInstancesLampsAndCameras) {
+  const Node child{.parent = 0,
+                   .transform = {.translation = {2, 0, 0}},
+                   .parts = {{triangle()}},
+                   .instances = {{}, {.translation = {1, 0, 0}}},
+                   .camera = FieldOfView{.height = 40},
+                   .lamp = Lamp{}};
+  Scene scene =
+      scene_with(object_of({.nodes = {{}, child}, .materials = {{}}, .clips = {{"", {kQuarterTurn}}}}), {0, 1});
+  scene.settings.camera = "0";
+  const Taken taken(scene);
+  const Shot& shot = taken.shot;
+  for (const Motion& motion : {shot.meshes.at(0).motion, shot.lights.at(0).motion, shot.camera.motion}) {
+    EXPECT_TRUE(is_near(at_share(motion, 0.5).origin, on_circle(45, 2), 4e-4));
+  }
+  EXPECT_TRUE(is_near(at_share(shot.meshes.at(1).motion, 0.5).origin, on_circle(45, 3), 6e-4));
+}
+
+TEST(Animation, GivesAPauseTheSameBitsInEveryFrame) {
+  Channel channel = kQuarterTurn;
+  channel.values = {0.1f, 0.2f, 0.3f, 0.927f, 0.1f, 0.2f, 0.3f, 0.927f};
+  Scene scene = scene_with(animated(channel), {0, 0.02});
+  scene.objects[0].placement.rotate = {10, 20, 30};
+  scene.settings.frames = {{0, 30}};
+  const Motion first = Taken(scene, 0).shot.meshes[0].motion;
+  EXPECT_EQ(first.size(), 1);
+  for (const int frame : {7, 30}) EXPECT_EQ(Taken(scene, frame).shot.meshes[0].motion, first);
+}
+
+TEST(Animation, PicksClipsAndVariantsByNameOrNumber) {
+  Model model = model_with(triangle());
+  model.clips = {{"rest", {{.times = {0}, .values = {1, 0, 0}}}}, {"run", {{.times = {0}, .values = {2, 0, 0}}}}};
+  model.materials.push_back({.name = "velvet"});
+  model.variants = {"plain", "plush"};
+  model.nodes[0].parts[0].variant_materials = {{1, 1}};
+  Scene scene = scene_with(object_of(model));
+  EXPECT_EQ(Taken(scene).shot.meshes[0].motion[0].origin.x, 1);
+  scene.settings.clip = "1";
+  scene.settings.variant = "plush";
+  EXPECT_EQ(Taken(scene).shot.meshes[0].motion[0].origin.x, 2);
+  EXPECT_EQ(Taken(scene).shot.meshes[0].appearance.material->name, "velvet");
+  scene.objects[0].clip = "rest";
+  EXPECT_EQ(Taken(scene).shot.meshes[0].motion[0].origin.x, 1);
+}
+
+/// Its first vertex is at (1, 0, 0), grows to (2, 0, 0) by a morph, and hangs on a joint that turns a quarter.
+Model limb() {
+  const auto mesh = triangle();
+  mesh->normals.assign(3, {1, 0, 0});
+  mesh->tangents.assign(3, {0, 1, 0, -1});
+  mesh->morph_targets = {{.positions = {{1, 0, 0}, {}, {}}}};
+  mesh->joint_sets = {{{{0}, {1}}, {{0, 1}, {0.5f, 0.5f}}, {{1}, {1}}}};
+  const Node skinned{.transform = {.translation = {9, 9, 9}}, .parts = {{mesh}}, .skin = 0};
+  const Channel growth{.node = 2, .property = Animated::kMorphWeights, .times = {0, 1}, .values = {0, 1}};
+  return {.nodes = {{}, {}, skinned},
+          .materials = {{}},
+          .skins = {{{0, 1}, {kIdentity, kIdentity}}},
+          .clips = {{"", {kQuarterTurn, growth}}}};
+}
+
+TEST(Deformation, MorphsThenSkinsAlongTheTruePath) {
+  const Taken taken(scene_with(object_of(limb()), {0, 1}));
+  const PosedMesh& posed = taken.shot.meshes.at(0);
+  EXPECT_TRUE(is_near(vertex_at_share(posed, 0, 0.3), on_circle(27, 1.3), 1e-3));
+  EXPECT_TRUE(is_near(vertex_at_share(posed, 1, 1), {-0.5, 0.5, 0}));
+  const Deformation& last = posed.deformations.back();
+  EXPECT_TRUE(is_near(cast<double>(to_vec(last.normals[0])), {0, 1, 0}));
+  EXPECT_NEAR(last.tangents[0][0], -1, 1e-6);
+  EXPECT_EQ(last.tangents[0][3], -1);
+  EXPECT_EQ(Taken(scene_with(object_of(limb()), {2, 3})).shot.meshes[0].deformations.size(), 1);
+}
+
+TEST(Deformation, StaysPreciseFarFromTheOrigin) {
+  Model model = limb();
+  model.nodes[0].transform.translation = model.nodes[1].transform.translation = {1e6, 0, 0};
+  const Taken taken(scene_with(object_of(model), {0.3, 0.3}));
+  EXPECT_TRUE(is_near(vertex_at_share(taken.shot.meshes[0], 0, 0), Point{1e6, 0, 0} + on_circle(27, 1.3)));
+}
+
+TEST(Shot, LeavesOutWhatHasNoVolumeAndKeepsPlanesInvertible) {
+  Scene scene = scene_with({.geometry = Shape{ShapeType::kPlane, {4, 0, 6}}});
+  scene.objects.push_back({.placement = {.scale = {1, 0, 1}}});
+  const Taken taken(scene);
+  ASSERT_EQ(taken.shot.shapes.size(), 1);
+  EXPECT_TRUE(is_near(inverse(taken.shot.shapes[0].motion[0]).point({2, 0, 3}), {1, 0, 1}));
+  EXPECT_EQ(taken.shot.shapes[0].appearance.material->roughness.factor, Material{}.roughness.factor);
+}
+
+TEST(Shutter, IsHalfAFrameInASequenceAndLongerWhenItRolls) {
+  Scene scene = scene_with({.placement = {.velocity = {1, 0, 0}}});
+  scene.camera.shutter.reset();
+  scene.settings.fps = 10;
+  scene.settings.frames = {{2, 4}};
+  EXPECT_EQ(frame_numbers(scene.settings), (std::vector{2, 3, 4}));
+  scene.camera.rolling_shutter = 0.15;
+  const Taken rolling(scene, 3);
+  EXPECT_NEAR(rolling.shot.shapes[0].motion.at(0).origin.x, 0.3, 1e-12);
+  EXPECT_NEAR(rolling.shot.shapes[0].motion.at(1).origin.x, 0.5, 1e-12);
+  EXPECT_NEAR(rolling.shot.camera.rolling_share, 0.75, 1e-12);
+
+  scene.settings.without = {Effect::kMotion};
+  const Motion held = Taken(scene, 3).shot.shapes[0].motion;
+  ASSERT_EQ(held.size(), 1);
+  EXPECT_NEAR(held[0].origin.x, 0.4, 1e-12);
+}
+
+TEST(Lens, FollowsFocalLengthFStopAndFocus) {
+  Scene scene = scene_with({.name = "ball", .placement = {.position = {3, 0, 4}, .velocity = {0, 0, -2}}}, {0, 1});
+  scene.camera.placement->look_at = {0, 0, 2};
+  scene.camera.f_stop = 2;
+  const PosedCamera camera = Taken(scene).shot.camera;
+  EXPECT_DOUBLE_EQ(camera.lens_radius, 0.0125);
+  EXPECT_DOUBLE_EQ(camera.view_width, 0.72);
+  EXPECT_DOUBLE_EQ(camera.focus_distance, 8);
+  scene.camera.focus_on = "ball";
+  EXPECT_DOUBLE_EQ(Taken(scene).shot.camera.focus_distance, 7);
+  scene.settings.without = {Effect::kDefocus};
+  EXPECT_EQ(Taken(scene).shot.camera.lens_radius, 0);
+  scene.camera.projection = Projection::kOrthographic;
+  EXPECT_DOUBLE_EQ(Taken(scene).shot.camera.view_width, 0.72 * 8);
+}
+
+}  // namespace
+}  // namespace sfumato::test
