@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "sfumato/error.hpp"
+#include "sfumato/scene.hpp"
+
+namespace sfumato {
+
+/// A value that wins over the scene file's own.
+struct Override {
+  /// The name of an Option, or any key of the scene file: `camera.f_stop`, `object.0.position`, `object.ball.radius`.
+  std::string key{};
+  /// TOML, or a bare word. Numbers may be joined by commas. A path is relative to the working folder.
+  std::string value{};
+  std::string label{};  ///< What messages call it; KEY=VALUE if empty.
+};
+
+/// A fault in how the work was asked for, such as a bad Override, and not in any file.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Reads a scene file (`.toml`) with the models and images that it names, or a bare model, which becomes a scene of
+/// one object, turned upright and named after its file. Of two overrides of one key, the later wins.
+Scene load(const std::filesystem::path& file, const std::vector<Override>& overrides = {},
+           const WarningHandler& warn = print_warning);
+
+/// Whether the file is one of the scene's models, its mask, or the picture of one of its textures or its sky.
+bool is_made_from(const Scene& scene, const std::filesystem::path& file);
+
+}  // namespace sfumato

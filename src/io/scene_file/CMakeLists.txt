@@ -1,0 +1,9 @@
+find_package(tomlplusplus REQUIRED)
+
+sfumato_layer(scene_file
+  SOURCES assets.cpp convert.cpp load.cpp material.cpp override.cpp placement.cpp read_scene.cpp
+          settings_table.cpp toml_tree.cpp value.cpp
+  LINKS sfumato_file sfumato_image sfumato_model)
+target_link_libraries(sfumato_scene_file PRIVATE tomlplusplus::tomlplusplus)
+# Reading keys takes no time to speak of, and this halves the time to compile it.
+target_compile_options(sfumato_scene_file PRIVATE -O1)

@@ -1,0 +1,134 @@
+#include "io/scene_file/convert.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+
+#include "io/parse.hpp"
+#include "io/scene_file/toml_tree.hpp"
+#include "math/srgb.hpp"
+#include "scene/suggest.hpp"
+
+namespace sfumato {
+
+std::string to_string(const Range& range) {
+  const auto& [least, most, excludes_least] = range;
+  if (std::isinf(most)) {
+    return std::isinf(least) ? "" : fmt::format("{} {}", excludes_least ? "above" : "at least", least);
+  }
+  if (excludes_least) return fmt::format("above {} and at most {}", least, most);
+  return fmt::format("from {} to {}", least, most);
+}
+
+namespace scene_file {
+namespace {
+
+const std::string& to_word(const Value& value, std::string_view wanted) {
+  if (value.kind != Value::Kind::kWord || value.word.empty()) fail_as_not(value, wanted);
+  return value.word;
+}
+
+Color from_hex(const Value& value) {
+  const std::string_view digits = std::string_view{value.word}.substr(1);
+  unsigned bits = 0;
+  if (digits.size() != 6 || std::from_chars(digits.begin(), digits.end(), bits, 16).ptr != digits.end()) {
+    fail_as_not(value, "a colour", "write six hexadecimal digits after the #, as in #ff8000");
+  }
+  const auto channel = [&](int shift) { return decode_srgb(static_cast<float>((bits >> shift) & 0xff) / 255); };
+  return {channel(16), channel(8), channel(0)};
+}
+
+}  // namespace
+
+std::optional<double> parse_number(std::string_view word) {
+  const std::size_t slash = word.find('/');
+  if (slash == std::string_view::npos) return to_number<double>(word);
+  const auto above = to_number<double>(word.substr(0, slash));
+  const auto below = to_number<double>(word.substr(slash + 1));
+  if (!above || !below) return std::nullopt;
+  return *above / *below;
+}
+
+double to_real(const Value& value, const Range& range) {
+  const std::optional<double> number = parse_number(value.word);
+  if (!number) fail_as_not(value, "a number", "write it as in 2, 0.5 or 1e-3, with no unit");
+  if (!(std::abs(*number) <= std::numeric_limits<float>::max())) {
+    fail_as_not(value, "a finite number", "check what worked this value out");
+  }
+  if (*number < range.least || *number > range.most || (range.excludes_least && *number == range.least)) {
+    fail_as_not(value, to_string(range), "choose a value in that range");
+  }
+  return *number;
+}
+
+double to_whole(const Value& value, const Range& range) {
+  const double number = to_real(value, range);
+  if (number != std::floor(number)) fail_as_not(value, "a whole number", "round it");
+  return number;
+}
+
+std::size_t to_choice(const Value& value, const std::vector<std::string>& choices) {
+  const auto found = std::ranges::find(choices, value.word);
+  if (found == choices.end()) fail_as_not(value, "one of its choices", suggest_name(value.word, choices));
+  return found - choices.begin();
+}
+
+std::vector<Value> to_items(const Value& value, std::string_view separators) {
+  if (value.kind == Value::Kind::kList) return value.items;
+  if (value.kind == Value::Kind::kTable) fail_as_not(value, "a list", "write it in square brackets");
+  std::vector<Value> items;
+  const std::string_view word = value.word;
+  for (std::size_t start = 0; start <= word.size();) {
+    const std::size_t end = std::min(word.find_first_of(separators, start), word.size());
+    items.emplace_back(value).word = trimmed(word.substr(start, end - start));
+    start = end + 1;
+  }
+  return items;
+}
+
+std::vector<Value> to_parts(const Value& value, std::size_t count, Count rule, std::string_view separators) {
+  std::vector<Value> parts = to_items(value, separators);
+  const bool one_will_do = rule == Count::kOneForAll;
+  if (one_will_do && parts.size() == 1) parts.resize(count, Value{parts.front()});
+  if (parts.size() != count) {
+    fail_as_not(value, fmt::format("{}{} numbers", one_will_do ? "1 or " : "", count),
+                fmt::format("put '{}' between them", value.kind == Value::Kind::kList ? ',' : separators.front()));
+  }
+  return parts;
+}
+
+void convert(const Value& value, bool& into, const Range& /*range*/) {
+  if (value.word != "true" && value.word != "false") fail_as_not(value, "true or false");
+  into = value.word == "true";
+}
+
+void convert(const Value& value, std::string& into, const Range& /*range*/) { into = to_word(value, "a name"); }
+
+void convert(const Value& value, std::filesystem::path& into, const Range& /*range*/) {
+  std::string path = to_word(value, "a file's path");
+  if (value.is_override()) {
+    into = path;
+    return;
+  }
+  // In double quotes, TOML takes the \t of "maps\tiles.png" for a tab.
+  if (std::ranges::any_of(path, [](unsigned char c) { return c < ' '; })) {
+    fail(value.place, "a backslash in this path was taken as an escape", kBackslashRemedy);
+  }
+  std::ranges::replace(path, '\\', '/');
+  into = value.place.source->name.parent_path() / path;
+}
+
+void convert(const Value& value, Color& into, const Range& range) {
+  if (value.word.starts_with('#')) {
+    into = from_hex(value);
+    return;
+  }
+  if (value.kind != Value::Kind::kList && !parse_number(value.word.substr(0, value.word.find(',')))) {
+    fail_as_not(value, "a colour", R"(write one number, [r, g, b] or "#rrggbb")");
+  }
+  into = to_numbers<float, 3>(value, range, Count::kOneForAll);
+}
+
+}  // namespace scene_file
+}  // namespace sfumato

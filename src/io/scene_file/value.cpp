@@ -1,0 +1,84 @@
+#include "io/scene_file/value.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "io/parse.hpp"
+#include "scene/suggest.hpp"
+#include "sfumato/load.hpp"
+
+namespace sfumato::scene_file {
+namespace {
+
+std::string describe(const Value& value) {
+  if (value.kind == Value::Kind::kWord) return fmt::format("'{}'", value.word);
+  return value.kind == Value::Kind::kList ? fmt::format("a list of {}", value.items.size()) : "a table";
+}
+
+}  // namespace
+
+Location locate(const Place& place) {
+  const Source& source = *place.source;
+  if (source.is_override) return {source.name};
+
+  std::string_view rest = source.text;
+  if (rest.starts_with("\ufeff")) rest.remove_prefix(3);
+  std::string_view line;
+  for (int number = 0; number < place.line; ++number) line = take_line(rest);
+  return {source.name, place.line, place.column, place.length, std::string{line}};
+}
+
+void fail(const Place& place, std::string problem, std::string remedy) {
+  const Diagnostic diagnostic{locate(place), std::move(problem), std::move(remedy)};
+  if (place.source->is_override) throw UsageError{diagnostic};
+  throw Error{diagnostic};
+}
+
+void fail_as_not(const Value& value, std::string_view wanted, std::string remedy) {
+  fail(value.place, fmt::format("'{}' must be {}, not {}", value.key, wanted, describe(value)), std::move(remedy));
+}
+
+Table::Table(const Value& table) {
+  if (table.kind != Value::Kind::kTable) fail_as_not(table, "a table", "write it as [NAME], or as { key = value }");
+  for (const Value& item : table.items) entries_.push_back(&item);
+}
+
+const Value* Table::find(std::string_view key) {
+  if (std::ranges::find(known_, key) == known_.end()) known_.push_back(key);
+  return entry(key);
+}
+
+const Value* Table::find_if(bool applies, std::string_view key, std::string_view owner) {
+  if (applies) return find(key);
+  if (const Value* value = entry(key)) {
+    fail(value->key_place, fmt::format("'{}' does not apply to {}", key, owner), "remove it");
+  }
+  return nullptr;
+}
+
+void Table::allow_one_of(std::string_view first, std::string_view second) {
+  const Value* a = entry(first);
+  const Value* b = entry(second);
+  if (a == nullptr || b == nullptr) return;
+  if (a->is_override() == b->is_override()) {
+    fail(b->key_place, fmt::format("'{}' and '{}' cannot both be given", first, second), "remove one of them");
+  }
+  std::erase(entries_, a->is_override() ? b : a);
+}
+
+void Table::refuse_unknown_keys() const {
+  for (const Value* value : entries_) {
+    if (std::ranges::find(known_, value->key) != known_.end()) continue;
+    fail(value->key_place, fmt::format("unknown key '{}'", value->key),
+         suggest_name(value->key, {known_.begin(), known_.end()}));
+  }
+}
+
+const Value* Table::entry(std::string_view key) const {
+  const auto found = std::ranges::find(entries_, key, &Value::key);
+  return found == entries_.end() ? nullptr : *found;
+}
+
+}  // namespace sfumato::scene_file
