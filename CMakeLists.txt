@@ -28,6 +28,7 @@ endfunction()
 add_subdirectory(src/optics)
 add_subdirectory(src/scene)
 add_subdirectory(src/io)
+add_subdirectory(apps/cli)
 
 if(SFUMATO_BUILD_TESTS)
   enable_testing()

@@ -1,0 +1,151 @@
+#include "outputs.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+#include <system_error>
+
+#include "sfumato/output.hpp"
+#include "sfumato/render.hpp"
+#include "video.hpp"
+
+namespace sfumato::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using Kind = Output::Kind;
+
+constexpr std::string_view kNameMark = "{name}";
+
+bool has_name_mark(const fs::path& path) { return path.native().find(kNameMark) != std::string::npos; }
+
+fs::path with_suffix(fs::path file, std::string_view suffix) {
+  return file.replace_filename(fmt::format("{}{}{}", file.stem().string(), suffix, file.extension().string()));
+}
+
+/// Fills the last run of `#` in the file's name, or adds four digits.
+fs::path numbered(fs::path file, int frame) {
+  std::string name = file.filename().string();
+  const std::size_t last = name.rfind('#');
+  if (last == std::string::npos) return with_suffix(file, fmt::format("_{:04}", frame));
+  const std::size_t first = name.find_last_not_of('#', last) + 1;
+  const std::size_t digits = last + 1 - first;
+  return file.replace_filename(name.replace(first, digits, fmt::format("{:0{}}", frame, digits)));
+}
+
+/// Each input's stem, with a number after it if an earlier input has the same.
+std::vector<std::string> distinct_names(const std::vector<std::string>& inputs) {
+  std::set<std::string> stems;
+  for (const std::string& input : inputs) stems.insert(fs::path{input}.stem().string());
+  std::set<std::string> taken;
+  std::vector<std::string> names;
+  for (const std::string& input : inputs) {
+    const std::string stem = fs::path{input}.stem().string();
+    std::string name = stem;
+    for (int n = 2; taken.contains(name) || (name != stem && stems.contains(name)); ++n) {
+      name = fmt::format("{}-{}", stem, n);
+    }
+    taken.insert(name);
+    names.push_back(name);
+  }
+  return names;
+}
+
+UsageError overwrites_input(const fs::path& output) {
+  return UsageError{{{output}, "writing this file would destroy an input", "choose another name"}};
+}
+
+void check_path(const Output& output, const fs::path& file) {
+  if (output.kind == Kind::kVideo) return check_video_path(file);
+  if (output.kind == Kind::kStatistics) return check_output_path(file);
+  check_image_path(file);
+}
+
+/// `given` is a file, or a folder in which the file is called `{name}` and then `ending`.
+Output plan_output(Kind kind, const fs::path& given, std::string_view ending, const std::string& name, bool is_batch) {
+  std::error_code fault;
+  const bool lacks_name = is_batch && !has_name_mark(given);
+  const bool is_folder =
+      !given.has_filename() || fs::is_directory(given, fault) || (lacks_name && !given.has_extension());
+  if (lacks_name && !is_folder) {
+    throw UsageError{{{given},
+                      "many inputs cannot all be written to one file",
+                      "name a folder, such as 'pictures/', or put {name} in the path"}};
+  }
+
+  Output output{kind, is_folder ? given / fmt::format("{}{}", kNameMark, ending) : given, name, !is_folder};
+  if (kind == Kind::kPicture && is_video(output.pattern)) output.kind = Kind::kVideo;
+  // If this fails, the check below says that there is no such folder.
+  if (is_folder || has_name_mark(given.parent_path())) fs::create_directories(output.file().parent_path(), fault);
+  check_path(output, output.file());
+  return output;
+}
+
+}  // namespace
+
+fs::path Output::file(std::optional<int> frame) const {
+  std::string path = (frame && is_per_frame() ? numbered(pattern, *frame) : pattern).string();
+  for (std::size_t at = 0; (at = path.find(kNameMark, at)) != std::string::npos; at += name.size()) {
+    path.replace(at, kNameMark.size(), name);
+  }
+  return path;
+}
+
+std::vector<Job> plan_jobs(const RenderRequest& request) {
+  const std::vector<std::string> names = distinct_names(request.inputs);
+  std::set<fs::path> inputs;
+  std::error_code missing;
+  for (const std::string& input : request.inputs) inputs.insert(fs::canonical(input, missing));
+
+  std::vector<Job> jobs;
+  std::set<fs::path> planned;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    Job job{request.inputs[i]};
+    const auto add = [&](Kind kind, const fs::path& given, std::string_view ending) {
+      const Output& output = job.outputs.emplace_back(plan_output(kind, given, ending, names[i], names.size() > 1));
+      const fs::path file = fs::weakly_canonical(fs::absolute(output.file()));
+      if (inputs.contains(file)) throw overwrites_input(output.file());
+      if (!planned.insert(file).second) {
+        throw UsageError{{{output.file()}, "two outputs would be written to this file", "give each its own name"}};
+      }
+    };
+    if (request.outputs.empty()) add(Kind::kPicture, "", ".png");
+    for (const std::string& given : request.outputs) add(Kind::kPicture, given, ".png");
+    if (!request.edge_map.empty()) add(Kind::kEdgeMap, request.edge_map, "-edges.png");
+    if (!request.sample_map.empty()) add(Kind::kSampleMap, request.sample_map, "-samples.png");
+    if (!request.stats.empty()) add(Kind::kStatistics, request.stats, ".json");
+    jobs.push_back(job);
+  }
+  return jobs;
+}
+
+std::vector<std::optional<int>> frames_of(const Scene& scene) {
+  if (!scene.settings.frames && !scene.settings.turntable) return {std::nullopt};
+  const std::vector<int> numbers = frame_numbers(scene.settings);
+  return {numbers.begin(), numbers.end()};
+}
+
+void fit_outputs(std::vector<Output>& outputs, const Scene& scene) {
+  const std::vector<std::optional<int>> frames = frames_of(scene);
+  for (Output& output : outputs) {
+    if (output.kind == Kind::kVideo && !frames.front()) {
+      throw UsageError{{{output.file()}, "a video needs a sequence", "add --frames A:B or --turntable N"}};
+    }
+    // A model's texture often has the model's own stem.
+    if (!output.is_named_by_user && is_made_from(scene, output.file(frames.front()))) {
+      output.pattern = with_suffix(output.pattern, "-render");
+    }
+    for (const std::optional<int> frame : frames) {
+      check_path(output, output.file(frame));
+      if (is_made_from(scene, output.file(frame))) throw overwrites_input(output.file(frame));
+      if (!output.is_per_frame()) break;
+    }
+  }
+}
+
+void refuse_to_overwrite(const fs::path& input, const fs::path& output) {
+  std::error_code missing;
+  if (fs::equivalent(input, output, missing)) throw overwrites_input(output);
+}
+
+}  // namespace sfumato::cli

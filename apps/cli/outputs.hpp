@@ -1,0 +1,46 @@
+// Which files a render writes, and whether it may.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "commands.hpp"
+
+namespace sfumato::cli {
+
+struct Output {
+  enum class Kind : std::uint8_t { kPicture, kEdgeMap, kSampleMap, kVideo, kStatistics };
+
+  Kind kind = Kind::kPicture;
+  std::filesystem::path pattern{};  ///< May hold `{name}`, and `#` for each digit of a frame's number.
+  std::string name{};
+  bool is_named_by_user = true;  ///< Otherwise they gave at most its folder.
+
+  [[nodiscard]] bool is_per_frame() const { return kind != Kind::kVideo && kind != Kind::kStatistics; }
+
+  /// `frame` is empty for a still.
+  [[nodiscard]] std::filesystem::path file(std::optional<int> frame = {}) const;
+};
+
+/// One input, and all that is made from it.
+struct Job {
+  std::filesystem::path input{};
+  std::vector<Output> outputs{};
+};
+
+/// A job for each input. Makes the folders that were named as outputs, and checks what can be before loading.
+std::vector<Job> plan_jobs(const RenderRequest& request);
+
+/// What Output::file() takes for each picture of the scene.
+std::vector<std::optional<int>> frames_of(const Scene& scene);
+
+/// Checks each file that the scene's frames go to. A name that the user did not choose gives way to an input's.
+void fit_outputs(std::vector<Output>& outputs, const Scene& scene);
+
+/// Throws UsageError if the two are one file.
+void refuse_to_overwrite(const std::filesystem::path& input, const std::filesystem::path& output);
+
+}  // namespace sfumato::cli

@@ -1,0 +1,73 @@
+#include "tally.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "json.hpp"
+
+namespace sfumato::cli {
+namespace {
+
+std::string in_words(std::uint64_t count) {
+  if (count >= 1'000'000'000) return fmt::format("{:.1f} billion", static_cast<double>(count) / 1e9);
+  if (count >= 1'000'000) return fmt::format("{:.1f} million", static_cast<double>(count) / 1e6);
+  return fmt::to_string(count);
+}
+
+}  // namespace
+
+void Tally::add(const Frame& frame) {
+  const Statistics& more = frame.statistics;
+  ++frames_;
+  size_ = frame.color.size;
+  total_.camera_rays += more.camera_rays;
+  total_.rays += more.rays;
+  if (more.supersampling_rays) {
+    total_.supersampling_rays = total_.supersampling_rays.value_or(0) + *more.supersampling_rays;
+  }
+  total_.noise = std::max(total_.noise, more.noise);
+  total_.denoised = more.denoised;
+  total_.isa = more.isa;
+  total_.threads = more.threads;
+  for (const auto& [stage, seconds] : more.seconds) add_seconds(stage, seconds);
+}
+
+void Tally::add_seconds(const std::string& stage, double seconds) {
+  const auto known = std::ranges::find(total_.seconds, stage, &std::pair<std::string, double>::first);
+  if (known == total_.seconds.end()) {
+    total_.seconds.emplace_back(stage, seconds);
+  } else {
+    known->second += seconds;
+  }
+}
+
+std::string Tally::to_json() const {
+  json::Members stages;
+  for (const auto& [stage, seconds] : total_.seconds) stages.emplace_back(stage, json::number(seconds));
+  return json::document({
+      {"size", fmt::format("[{}, {}]", size_.width, size_.height)},
+      {"frames", fmt::to_string(frames_)},
+      {"camera_rays", fmt::to_string(total_.camera_rays)},
+      {"rays", fmt::to_string(total_.rays)},
+      {"supersampling_rays", total_.supersampling_rays ? fmt::to_string(*total_.supersampling_rays) : "null"},
+      {"noise", json::number(total_.noise)},
+      {"denoised", fmt::to_string(total_.denoised)},
+      {"isa", json::string(total_.isa)},
+      {"threads", fmt::to_string(total_.threads)},
+      {"seconds", json::object(stages)},
+  });
+}
+
+std::string Tally::summary(double seconds) const {
+  std::string words =
+      fmt::format("{}{}x{}, {} rays, {:.2f} s", frames_ > 1 ? fmt::format("{} frames of ", frames_) : "", size_.width,
+                  size_.height, in_words(total_.rays), seconds);
+  if (total_.supersampling_rays) {
+    const double share = static_cast<double>(total_.camera_rays) / static_cast<double>(*total_.supersampling_rays);
+    words += fmt::format("; {:.1f}% of the camera rays of full supersampling", 100 * share);
+  }
+  return words;
+}
+
+}  // namespace sfumato::cli

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "sfumato/render.hpp"
+
+namespace sfumato::cli {
+
+/// The statistics of all the frames of one input. Rays and seconds add up; the noise is that of the worst frame.
+class Tally {
+ public:
+  void add(const Frame& frame);
+  void add_seconds(const std::string& stage, double seconds);
+
+  /// What `--stats` writes.
+  [[nodiscard]] std::string to_json() const;
+
+  /// Size, rays and time, for the closing line.
+  [[nodiscard]] std::string summary(double seconds) const;
+
+ private:
+  Statistics total_;
+  Size size_;
+  int frames_ = 0;
+};
+
+}  // namespace sfumato::cli
