@@ -43,7 +43,7 @@ struct CompareRequest {
 void run_compare(const CompareRequest& request);
 
 struct PatternRequest {
-  std::string name{};  ///< One of names_of(Sampler).
+  std::string name{};  ///< One of choices_of(Sampler).
   int count = 256;
   int size = 512;
   std::uint32_t seed = 0;

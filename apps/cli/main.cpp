@@ -141,7 +141,7 @@ void add_compare(CLI::App& app, CompareRequest& request) {
 void add_pattern(CLI::App& app, PatternRequest& request) {
   CLI::App& command = add_command(
       app, "pattern", "Draws a sample pattern, its spectrum, and a zone plate sampled with it.", kPatternFooter);
-  const Names names = names_of(Sampler{});
+  const Names names = choices_of(Sampler{});
   command.add_option("NAME", request.name, fmt::format("One of {}.", fmt::join(names, ", ")))
       ->required()
       ->check(CLI::IsMember(names));

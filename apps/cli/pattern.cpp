@@ -10,7 +10,7 @@
 namespace sfumato::cli {
 
 void run_pattern(const PatternRequest& request) {
-  const Names names = names_of(Sampler{});
+  const Names names = choices_of(Sampler{});
   const auto sampler = static_cast<Sampler>(std::ranges::find(names, request.name) - names.begin());
   const std::string file = request.output.empty() ? request.name + ".png" : request.output;
   check_image_path(file);

@@ -8,14 +8,14 @@
 namespace sfumato {
 
 /// The numbers that a value may take. Infinity and NaN are never among them.
-struct Range {
+struct Limits {
   double least = -std::numeric_limits<double>::infinity();
   double most = std::numeric_limits<double>::infinity();
   bool excludes_least = false;
 };
 
 /// In words, such as "from 0 to 1"; empty if any number will do.
-std::string to_string(const Range& range);
+std::string to_string(const Limits& limits);
 
 enum class OptionType : std::uint8_t { kFlag, kInteger, kNumber, kPair, kColor, kChoice, kChoices, kName, kPath };
 
@@ -27,7 +27,7 @@ struct Option {
   OptionType type = OptionType::kName;
   std::string form{};                  ///< How a value is written, such as "WxH".
   std::vector<std::string> choices{};  ///< In the order of the enumeration that they name.
-  Range range{};                       ///< Of each number in the value.
+  Limits limits{};                     ///< Of each number in the value.
   std::string default_value{};         ///< A value, or words for what happens without one.
   std::string help{};
 };

@@ -12,8 +12,8 @@
 
 namespace sfumato {
 
-std::string to_string(const Range& range) {
-  const auto& [least, most, excludes_least] = range;
+std::string to_string(const Limits& limits) {
+  const auto& [least, most, excludes_least] = limits;
   if (std::isinf(most)) {
     return std::isinf(least) ? "" : fmt::format("{} {}", excludes_least ? "above" : "at least", least);
   }
@@ -50,20 +50,20 @@ std::optional<double> parse_number(std::string_view word) {
   return *above / *below;
 }
 
-double to_real(const Value& value, const Range& range) {
+double to_real(const Value& value, const Limits& limits) {
   const std::optional<double> number = parse_number(value.word);
   if (!number) fail_as_not(value, "a number", "write it as in 2, 0.5 or 1e-3, with no unit");
   if (!(std::abs(*number) <= std::numeric_limits<float>::max())) {
     fail_as_not(value, "a finite number", "check what worked this value out");
   }
-  if (*number < range.least || *number > range.most || (range.excludes_least && *number == range.least)) {
-    fail_as_not(value, to_string(range), "choose a value in that range");
+  if (*number < limits.least || *number > limits.most || (limits.excludes_least && *number == limits.least)) {
+    fail_as_not(value, to_string(limits), "choose a value in that range");
   }
   return *number;
 }
 
-double to_whole(const Value& value, const Range& range) {
-  const double number = to_real(value, range);
+double to_whole(const Value& value, const Limits& limits) {
+  const double number = to_real(value, limits);
   if (number != std::floor(number)) fail_as_not(value, "a whole number", "round it");
   return number;
 }
@@ -98,14 +98,14 @@ std::vector<Value> to_parts(const Value& value, std::size_t count, Count rule, s
   return parts;
 }
 
-void convert(const Value& value, bool& into, const Range& /*range*/) {
+void convert(const Value& value, bool& into, const Limits& /*limits*/) {
   if (value.word != "true" && value.word != "false") fail_as_not(value, "true or false");
   into = value.word == "true";
 }
 
-void convert(const Value& value, std::string& into, const Range& /*range*/) { into = to_word(value, "a name"); }
+void convert(const Value& value, std::string& into, const Limits& /*limits*/) { into = to_word(value, "a name"); }
 
-void convert(const Value& value, std::filesystem::path& into, const Range& /*range*/) {
+void convert(const Value& value, std::filesystem::path& into, const Limits& /*limits*/) {
   std::string path = to_word(value, "a file's path");
   if (value.is_override()) {
     into = path;
@@ -119,7 +119,7 @@ void convert(const Value& value, std::filesystem::path& into, const Range& /*ran
   into = value.place.source->name.parent_path() / path;
 }
 
-void convert(const Value& value, Color& into, const Range& range) {
+void convert(const Value& value, Color& into, const Limits& limits) {
   if (value.word.starts_with('#')) {
     into = from_hex(value);
     return;
@@ -127,7 +127,7 @@ void convert(const Value& value, Color& into, const Range& range) {
   if (value.kind != Value::Kind::kList && !parse_number(value.word.substr(0, value.word.find(',')))) {
     fail_as_not(value, "a colour", R"(write one number, [r, g, b] or "#rrggbb")");
   }
-  into = to_numbers<float, 3>(value, range, Count::kOneForAll);
+  into = to_numbers<float, 3>(value, limits, Count::kOneForAll);
 }
 
 }  // namespace scene_file

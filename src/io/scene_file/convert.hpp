@@ -20,15 +20,15 @@
 
 namespace sfumato::scene_file {
 
-inline constexpr Range kPositive{.least = 0, .excludes_least = true};
-inline constexpr Range kNotNegative{.least = 0};
-inline constexpr Range kUnit{.least = 0, .most = 1};
+inline constexpr Limits kPositive{.least = 0, .excludes_least = true};
+inline constexpr Limits kNotNegative{.least = 0};
+inline constexpr Limits kUnit{.least = 0, .most = 1};
 
 /// A decimal number, or a fraction such as 1/50.
 std::optional<double> parse_number(std::string_view word);
 
-double to_real(const Value& value, const Range& range);
-double to_whole(const Value& value, const Range& range);
+double to_real(const Value& value, const Limits& limits);
+double to_whole(const Value& value, const Limits& limits);
 std::size_t to_choice(const Value& value, const std::vector<std::string>& choices);
 
 /// The items of a list, or the parts of a word between any of the separators.
@@ -38,55 +38,55 @@ std::vector<Value> to_items(const Value& value, std::string_view separators = ",
 enum class Count : std::uint8_t { kExact, kOneForAll };
 std::vector<Value> to_parts(const Value& value, std::size_t count, Count rule, std::string_view separators);
 
-void convert(const Value& value, bool& into, const Range& range);
-void convert(const Value& value, std::string& into, const Range& range);
-void convert(const Value& value, std::filesystem::path& into, const Range& range);
-void convert(const Value& value, Color& into, const Range& range);
+void convert(const Value& value, bool& into, const Limits& limits);
+void convert(const Value& value, std::string& into, const Limits& limits);
+void convert(const Value& value, std::filesystem::path& into, const Limits& limits);
+void convert(const Value& value, Color& into, const Limits& limits);
 
 template <std::floating_point T>
-void convert(const Value& value, T& into, const Range& range) {
-  into = static_cast<T>(to_real(value, range));
+void convert(const Value& value, T& into, const Limits& limits) {
+  into = static_cast<T>(to_real(value, limits));
 }
 
 template <std::integral T>
-void convert(const Value& value, T& into, const Range& range) {
-  const Range fitting{std::max<double>(range.least, std::numeric_limits<T>::min()),
-                      std::min<double>(range.most, std::numeric_limits<T>::max())};
+void convert(const Value& value, T& into, const Limits& limits) {
+  const Limits fitting{std::max<double>(limits.least, std::numeric_limits<T>::min()),
+                       std::min<double>(limits.most, std::numeric_limits<T>::max())};
   into = static_cast<T>(to_whole(value, fitting));
 }
 
 template <Named E>
-void convert(const Value& value, E& into, const Range& /*range*/) {
-  into = static_cast<E>(to_choice(value, names_of(E{})));
+void convert(const Value& value, E& into, const Limits& /*limits*/) {
+  into = static_cast<E>(to_choice(value, choices_of(E{})));
 }
 
 template <Named E>
-void convert(const Value& value, std::set<E>& into, const Range& /*range*/) {
-  for (const Value& item : to_items(value)) into.insert(static_cast<E>(to_choice(item, names_of(E{}))));
+void convert(const Value& value, std::set<E>& into, const Limits& /*limits*/) {
+  for (const Value& item : to_items(value)) into.insert(static_cast<E>(to_choice(item, choices_of(E{}))));
 }
 
 template <class T, std::size_t N>
-std::array<T, N> to_numbers(const Value& value, const Range& range, Count rule, std::string_view separators = ",") {
+std::array<T, N> to_numbers(const Value& value, const Limits& limits, Count rule, std::string_view separators = ",") {
   const std::vector<Value> parts = to_parts(value, N, rule, separators);
   std::array<T, N> numbers{};
-  for (std::size_t i = 0; i < N; ++i) convert(parts[i], numbers[i], range);
+  for (std::size_t i = 0; i < N; ++i) convert(parts[i], numbers[i], limits);
   return numbers;
 }
 
 template <class T, std::size_t N>
-void convert(const Value& value, std::array<T, N>& into, const Range& range) {
-  into = to_numbers<T, N>(value, range, Count::kExact);
+void convert(const Value& value, std::array<T, N>& into, const Limits& limits) {
+  into = to_numbers<T, N>(value, limits, Count::kExact);
 }
 
 template <class T>
-void convert(const Value& value, std::optional<T>& into, const Range& range) {
-  convert(value, into.emplace(), range);
+void convert(const Value& value, std::optional<T>& into, const Limits& limits) {
+  convert(value, into.emplace(), limits);
 }
 
 /// Leaves `into` as it is if there is no value.
 template <class T>
-void read(const Value* value, T& into, const Range& range = {}) {
-  if (value != nullptr) convert(*value, into, range);
+void read(const Value* value, T& into, const Limits& limits = {}) {
+  if (value != nullptr) convert(*value, into, limits);
 }
 
 }  // namespace sfumato::scene_file

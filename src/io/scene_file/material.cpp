@@ -11,7 +11,6 @@
 namespace sfumato::scene_file {
 namespace {
 
-constexpr Range kIor{.least = 1};
 constexpr float kCheckerSquares = 8;
 
 /// What the texels of a field's image stand for.
@@ -21,7 +20,7 @@ template <class T>
 struct Field {
   std::string_view key;
   Textured<T> Material::* member;
-  Range range = kUnit;
+  Limits limits = kUnit;
   Texels texels = Texels::kValues;
   float image_factor = 1;  ///< What an image is multiplied by, unless its table has a `factor`.
 };
@@ -70,13 +69,13 @@ void set_repeats(Texture& texture, Float2 repeats) {
 }
 
 template <class T>
-std::shared_ptr<const Bitmap> make_checker(const Value& pair, const Range& range) {
+std::shared_ptr<const Bitmap> make_checker(const Value& pair, const Limits& limits) {
   if (pair.kind != Value::Kind::kList || pair.items.size() != 2) {
     fail_as_not(pair, "a list of 2", "write the values of its two kinds of square, as in checker = [0.1, 0.9]");
   }
   std::array<T, 4> texels{};
-  convert(pair.items[0], texels[0], range);
-  convert(pair.items[1], texels[1], range);
+  convert(pair.items[0], texels[0], limits);
+  convert(pair.items[1], texels[1], limits);
   texels[2] = texels[1];
   texels[3] = texels[0];
   const auto bytes = std::as_bytes(std::span{texels});
@@ -104,7 +103,7 @@ void read_texture_table(const Value& value, const Field<T>& field, Textured<T>& 
   if (scale != nullptr) repeats = to_numbers<float, 2>(*scale, kPositive, Count::kOneForAll);
   if (checker != nullptr) {
     into.factor = uniform<T>(1);
-    texture = {.bitmap = make_checker<T>(*checker, field.range), .nearest = true};
+    texture = {.bitmap = make_checker<T>(*checker, field.limits), .nearest = true};
     set_repeats(texture, {repeats[0] / 2, repeats[1] / 2});
   } else if (file != nullptr) {
     assets.request(*file, texture.bitmap);
@@ -113,7 +112,7 @@ void read_texture_table(const Value& value, const Field<T>& field, Textured<T>& 
     fail(value.place, "a texture needs a 'file' or a 'checker'", R"(write { file = "oak.png" }, for example)");
   }
   if (channel != nullptr) texture.channel = static_cast<int>(to_choice(*channel, {"r", "g", "b", "a"}));
-  read(factor, into.factor, field.range);
+  read(factor, into.factor, field.limits);
 }
 
 template <class T>
@@ -123,7 +122,7 @@ void read_field(Table& table, const Field<T>& field, Material& material, Assets&
   Textured<T>& into = material.*field.member;
   if (value->kind != Value::Kind::kTable && !names_a_file(*value)) {
     if (field.key.ends_with("normal")) fail_as_not(*value, "an image", R"(write { file = "bumps.png", factor = 0.5 })");
-    convert(*value, into.factor, field.range);
+    convert(*value, into.factor, field.limits);
     return;
   }
 
@@ -142,7 +141,7 @@ void read_material(const Value& value, Material& material, Assets& assets) {
   material.name = value.key;
   for (const auto& field : kColors) read_field(table, field, material, assets);
   for (const auto& field : kNumbers) read_field(table, field, material, assets);
-  read(table.find("ior"), material.ior, kIor);
+  read(table.find("ior"), material.ior, kPositive);
   read(table.find("thin"), material.thin);
   read(table.find("attenuation_color"), material.attenuation_color, kUnit);
   read(table.find("attenuation_distance"), material.attenuation_distance, kPositive);
@@ -150,7 +149,7 @@ void read_material(const Value& value, Material& material, Assets& assets) {
   read(table.find("unlit"), material.unlit);
   read(table.find("opacity_cutoff"), material.opacity_cutoff, kUnit);
   read(table.find("anisotropy_rotation"), material.anisotropy_rotation);
-  read(table.find("iridescence_ior"), material.iridescence_ior, kIor);
+  read(table.find("iridescence_ior"), material.iridescence_ior, kPositive);
   table.refuse_unknown_keys();
 }
 

@@ -17,6 +17,9 @@ namespace {
 void read_settings(const Value& value, Scene& scene) {
   Table table{value};
   table.allow_one_of("transparent", "background");
+  table.allow_one_of("frames", "turntable");
+  table.allow_one_of("frames", "at");
+  table.allow_one_of("view", "camera");
   read_options(table, value.key, scene);
 
   // Whether an option is under [image] or [render] is easily forgotten.
@@ -27,6 +30,9 @@ void read_settings(const Value& value, Scene& scene) {
          fmt::format("put it under [{}]", option->table));
   }
   table.refuse_unknown_keys();
+
+  const Value* samples = table.find("samples");
+  if (samples != nullptr && scene.settings.adaptive != Adaptive::kAuto) to_whole(*samples, {});
 }
 
 void read_camera(const Value& value, Scene& scene) {
@@ -37,6 +43,7 @@ void read_camera(const Value& value, Scene& scene) {
   table.allow_one_of("focus_distance", "focus_on");
   read(table.find("focus_distance"), camera.focus_distance, kPositive);
   read(table.find("focus_on"), camera.focus_on);
+  read(table.find("pivot"), camera.pivot);
   table.refuse_unknown_keys();
   if (camera.blades == 1 || camera.blades == 2) {
     fail_as_not(*table.find("blades"), "3 or more", "0 gives a round aperture");
@@ -144,7 +151,7 @@ Light read_light(const Value& value) {
   table.refuse_unknown_keys();
   if (type == nullptr) {
     fail(value.place, "a light needs a 'type'",
-         fmt::format("the choices are {}", fmt::join(names_of(lamp.type), ", ")));
+         fmt::format("the choices are {}", fmt::join(choices_of(lamp.type), ", ")));
   }
   return light;
 }

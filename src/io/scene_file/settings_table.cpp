@@ -14,42 +14,42 @@ namespace sfumato {
 namespace scene_file {
 namespace {
 
-constexpr Range kRayCount{1, 1024};
+constexpr Limits kRayCount{1, 1024};
 constexpr double kMostFrames = 1'000'000;
 
 struct Row {
   Option option;
-  std::function<void(const Value&, const Range&, Scene&)> read{};
+  std::function<void(const Value&, const Limits&, Scene&)> read{};
 };
 
 template <class T>
-using Converter = void (*)(const Value&, T&, const Range&);
+using Converter = void (*)(const Value&, T&, const Limits&);
 
-void convert_size(const Value& value, std::optional<Size>& into, const Range& range) {
-  const auto [width, height] = to_numbers<int, 2>(value, range, Count::kOneForAll, "xX,");
+void convert_size(const Value& value, std::optional<Size>& into, const Limits& limits) {
+  const auto [width, height] = to_numbers<int, 2>(value, limits, Count::kOneForAll, "xX,");
   into = Size{width, height};
 }
 
-void convert_frames(const Value& value, std::optional<std::array<int, 2>>& into, const Range& range) {
-  into = to_numbers<int, 2>(value, range, Count::kOneForAll, ":,");
+void convert_frames(const Value& value, std::optional<std::array<int, 2>>& into, const Limits& limits) {
+  into = to_numbers<int, 2>(value, limits, Count::kOneForAll, ":,");
   if (into->back() < into->front()) fail(value.place, "the last frame comes before the first", "swap them");
 }
 
-void convert_shutter(const Value& value, std::optional<Double2>& into, const Range& range) {
-  into = to_numbers<double, 2>(value, range, Count::kOneForAll);
+void convert_shutter(const Value& value, std::optional<Double2>& into, const Limits& limits) {
+  into = to_numbers<double, 2>(value, limits, Count::kOneForAll);
   if (to_items(value).size() == 1) into->front() = 0;
   if (into->back() < into->front()) {
     fail(value.place, "the shutter closes before it opens", "give how long it is open, or when it opens and closes");
   }
 }
 
-void convert_view(const Value& value, std::optional<Double2>& into, const Range& range) {
+void convert_view(const Value& value, std::optional<Double2>& into, const Limits& limits) {
   if (to_items(value).size() == 1 && !parse_number(value.word)) {
     constexpr std::array<Double2, 5> kSides{{{0, 0}, {180, 0}, {-90, 0}, {90, 0}, {0, 90}}};
     into = kSides[to_choice(value, {"front", "back", "left", "right", "top"})];
     return;
   }
-  convert(value, into, range);
+  convert(value, into, limits);
   if (std::abs(into->back()) > 90) fail(value.place, "the elevation must be from -90 to 90", "give the azimuth first");
 }
 
@@ -58,7 +58,7 @@ template <class T>
 void describe(Option& option, const T& initial) {
   if constexpr (Named<T>) {
     option.type = OptionType::kChoice;
-    option.choices = names_of(initial);
+    option.choices = choices_of(initial);
     option.default_value = name_of(initial);
   } else if constexpr (std::is_same_v<T, bool>) {
     option.type = OptionType::kFlag;
@@ -78,7 +78,7 @@ void describe(Option& option, const T& initial) {
 template <class E>
 void describe(Option& option, const std::set<E>& /*initial*/) {
   option.type = OptionType::kChoices;
-  option.choices = names_of(E{});
+  option.choices = choices_of(E{});
 }
 
 template <class T>
@@ -108,8 +108,8 @@ struct Rows {
     option.group = group;
     option.table = table;
     describe(option, Owner{}.*field);
-    all.push_back({std::move(option), [=](const Value& value, const Range& range, Scene& scene) {
-                     converter(value, field_of(scene, field), range);
+    all.push_back({std::move(option), [=](const Value& value, const Limits& limits, Scene& scene) {
+                     converter(value, field_of(scene, field), limits);
                    }});
   }
 
@@ -124,10 +124,10 @@ struct Rows {
 void add_picture(Rows& rows) {
   rows.group = "Picture";
   rows.table = "image";
-  rows.add(&Settings::size, {.name = "size", .form = "WxH", .range = {1, 32768},
+  rows.add(&Settings::size, {.name = "size", .form = "WxH", .limits = {1, 32768},
       .default_value = "1280x720, or the shape of a model's own camera", .help = "Width and height in pixels."},
       convert_size);
-  rows.add(&Settings::exposure, {.name = "exposure", .form = "STOPS", .range = {-64, 64},
+  rows.add(&Settings::exposure, {.name = "exposure", .form = "STOPS", .limits = {-64, 64},
       .help = "Each stop doubles the brightness of a PNG or JPEG."});
   rows.add(&Settings::tonemap, {.name = "tonemap",
       .help = "How light too bright for a screen is shown. neutral (Khronos PBR Neutral) keeps colours true, agx "
@@ -136,25 +136,25 @@ void add_picture(Rows& rows) {
       .help = "How a pixel's rays are spread about its centre."});
   rows.add(&Settings::transparent, {.name = "transparent",
       .help = "The environment lights the scene but is not drawn. The studio's floor keeps its shadow."});
-  rows.add(&Settings::background, {.name = "background", .form = "COLOUR", .range = kUnit,
+  rows.add(&Settings::background, {.name = "background", .form = "COLOUR", .limits = kUnit,
       .help = "The colour to show in place of the environment: '#rrggbb', or linear R,G,B, or one number."});
 }
 
 void add_quality(Rows& rows) {
   rows.group = "Quality";
   rows.table = "render";
-  rows.add(&Settings::samples, {.name = "samples", .form = "N", .range = {1, 1 << 24},
+  rows.add(&Settings::samples, {.name = "samples", .form = "N", .limits = {1, 1 << 24},
       .default_value = "enough for a clean picture; 16 with edges",
       .help = "Camera rays a pixel: on average with adaptive auto, at each edge pixel with edges, exactly with off. "
               "Of samples, noise and time, the first one reached ends the render."});
-  rows.add(&Settings::noise, {.name = "noise", .form = "X", .range = {0, 1, true},
+  rows.add(&Settings::noise, {.name = "noise", .form = "X", .limits = {0, 1, true},
       .help = "Stop when the RMS error of displayed values, before denoising, is this low. 0.01 is 40 dB."});
-  rows.add(&Settings::time, {.name = "time", .form = "SECONDS", .range = kPositive, .help = "Stop by then."});
+  rows.add(&Settings::time, {.name = "time", .form = "SECONDS", .limits = kPositive, .help = "Stop by then."});
   rows.add(&Settings::denoise, {.name = "denoise", .default_value = "on; off with edges or classic",
       .help = "Remove what noise is left, with Open Image Denoise."});
-  rows.add(&Settings::bounces, {.name = "bounces", .form = "N", .range = {0, 1024},
+  rows.add(&Settings::bounces, {.name = "bounces", .form = "N", .limits = {0, 1024},
       .help = "The most surfaces at which light scatters on its way to the camera. 1 is direct light."});
-  rows.add(&Settings::clamp, {.name = "clamp", .form = "X", .range = kPositive,
+  rows.add(&Settings::clamp, {.name = "clamp", .form = "X", .limits = kPositive,
       .help = "Limit the radiance of one sample. This removes sparkles, and darkens the picture."});
 }
 
@@ -171,7 +171,7 @@ void add_studio(Rows& rows) {
       .help = "Frame the geometry from this many degrees round from +Z toward +X, and up; or from the front, back, "
               "left, right or top."},
       convert_view);
-  rows.add_shorthand({.name = "up", .type = OptionType::kChoice, .choices = names_of(UpAxis{}),
+  rows.add_shorthand({.name = "up", .type = OptionType::kChoice, .choices = choices_of(UpAxis{}),
       .default_value = "what is usual for its format", .help = "The axis of a bare model that points up."});
   rows.add(&Settings::camera, {.name = "camera", .form = "NAME", .default_value = "the first",
       .help = "Look through this camera of a model's own, by name or number."});
@@ -184,19 +184,19 @@ void add_studio(Rows& rows) {
 void add_camera(Rows& rows) {
   rows.group = "Camera";
   rows.table = "camera";
-  rows.add(&Camera::focal_length, {.name = "focal_length", .form = "MM", .range = kPositive,
+  rows.add(&Camera::focal_length, {.name = "focal_length", .form = "MM", .limits = kPositive,
       .default_value = "50, or that of a model's own camera", .help = "A longer lens sees a narrower view."});
-  rows.add(&Camera::sensor_width, {.name = "sensor_width", .form = "MM", .range = kPositive,
+  rows.add(&Camera::sensor_width, {.name = "sensor_width", .form = "MM", .limits = kPositive,
       .help = "The sensor spans the picture's width."});
   rows.add(&Camera::projection, {.name = "projection", .default_value = "perspective, or that of a model's own camera",
       .help = "orthographic keeps parallel lines parallel, and panorama sees all round."});
-  rows.add(&Camera::view_width, {.name = "view_width", .form = "METRES", .range = kPositive,
+  rows.add(&Camera::view_width, {.name = "view_width", .form = "METRES", .limits = kPositive,
       .help = "How much an orthographic picture takes in from side to side."});
-  rows.add(&Camera::f_stop, {.name = "f_stop", .form = "N", .range = kPositive, .default_value = "a pinhole",
+  rows.add(&Camera::f_stop, {.name = "f_stop", .form = "N", .limits = kPositive, .default_value = "a pinhole",
       .help = "Depth of field. The lens is the focal length over N wide, so 1.4 blurs much and 16 little."});
   rows.add_shorthand({.name = "focus", .form = "METRES|NAME", .default_value = "what the camera looks at",
       .help = "The distance or the object that is sharp. Sets camera.focus_distance or camera.focus_on."});
-  rows.add(&Camera::blades, {.name = "blades", .form = "N", .range = {0, 64},
+  rows.add(&Camera::blades, {.name = "blades", .form = "N", .limits = {0, 64},
       .help = "The sides of the aperture, and so of blurred highlights: 3 or more, or 0 for round."});
   rows.add(&Camera::shutter, {.name = "shutter", .form = "SECONDS|OPEN,CLOSE",
       .default_value = "0; half a frame in a sequence",
@@ -205,7 +205,7 @@ void add_camera(Rows& rows) {
       convert_shutter);
   rows.add(&Camera::shutter_curve, {.name = "shutter_curve",
       .help = "box opens and closes at once; triangle does so gradually, and streaks fade at their ends."});
-  rows.add(&Camera::rolling_shutter, {.name = "rolling_shutter", .form = "SECONDS", .range = kNotNegative,
+  rows.add(&Camera::rolling_shutter, {.name = "rolling_shutter", .form = "SECONDS", .limits = kNotNegative,
       .help = "How much later the bottom row is exposed than the top."});
 }
 
@@ -213,12 +213,12 @@ void add_animation(Rows& rows) {
   rows.group = "Animation";
   rows.table = "render";
   rows.add(&Settings::at, {.name = "at", .form = "SECONDS", .help = "The moment to show."});
-  rows.add(&Settings::frames, {.name = "frames", .form = "A:B", .range = {0, kMostFrames},
+  rows.add(&Settings::frames, {.name = "frames", .form = "A:B", .limits = {0, kMostFrames},
       .help = "Render a sequence, from frame A to frame B inclusive. Frame k is at k / fps seconds."},
       convert_frames);
-  rows.add(&Settings::turntable, {.name = "turntable", .form = "N", .range = {1, kMostFrames},
+  rows.add(&Settings::turntable, {.name = "turntable", .form = "N", .limits = {1, kMostFrames},
       .help = "Render one full turn in N frames."});
-  rows.add(&Settings::fps, {.name = "fps", .form = "N", .range = kPositive, .help = "Frames a second."});
+  rows.add(&Settings::fps, {.name = "fps", .form = "N", .limits = kPositive, .help = "Frames a second."});
 }
 
 void add_method(Rows& rows) {
@@ -229,11 +229,11 @@ void add_method(Rows& rows) {
   rows.add(&Settings::method, {.name = "method",
       .help = "path follows all light. classic is the recipe of Cook, Porter and Carpenter, which passes none between "
               "matte surfaces."});
-  rows.add(&Settings::shadow_rays, {.name = "shadow_rays", .form = "N", .range = kRayCount,
+  rows.add(&Settings::shadow_rays, {.name = "shadow_rays", .form = "N", .limits = kRayCount,
       .default_value = "the method's choice", .help = "Rays toward the lights, at the first surface that is lit."});
-  rows.add(&Settings::gloss_rays, {.name = "gloss_rays", .form = "N", .range = kRayCount,
+  rows.add(&Settings::gloss_rays, {.name = "gloss_rays", .form = "N", .limits = kRayCount,
       .default_value = "the method's choice", .help = "Rays about the mirror direction, at the first glossy surface."});
-  rows.add(&Settings::transmission_rays, {.name = "transmission_rays", .form = "N", .range = kRayCount,
+  rows.add(&Settings::transmission_rays, {.name = "transmission_rays", .form = "N", .limits = kRayCount,
       .default_value = "the method's choice", .help = "Rays about the refracted direction, at the first glass."});
   rows.add(&Settings::sampler, {.name = "sampler",
       .help = "The pattern of the samples, in the pixel and in every other dimension."});
@@ -242,13 +242,13 @@ void add_method(Rows& rows) {
   rows.add(&Settings::adaptive, {.name = "adaptive",
       .help = "Where rays go. auto: where they lower the error most. edges: one to each pixel, then more where the "
               "colour changes. off: the same number everywhere."});
-  rows.add(&Settings::edge_threshold, {.name = "edge_threshold", .form = "X", .range = kUnit,
+  rows.add(&Settings::edge_threshold, {.name = "edge_threshold", .form = "X", .limits = kUnit,
       .help = "The step in a displayed channel, between neighbouring pixels, that counts as an edge."});
   rows.add(&Settings::mask, {.name = "mask", .form = "FILE",
       .help = "Use this picture as the edge map of adaptive edges: white pixels get more rays."});
-  rows.add(&Settings::seed, {.name = "seed", .form = "N", .range = kNotNegative,
+  rows.add(&Settings::seed, {.name = "seed", .form = "N", .limits = kNotNegative,
       .help = "Another seed gives other noise. One seed gives the same pixels on any number of threads."});
-  rows.add(&Settings::threads, {.name = "threads", .form = "N", .range = {1, 4096},
+  rows.add(&Settings::threads, {.name = "threads", .form = "N", .limits = {1, 4096},
       .default_value = "one for each core allowed", .help = "Threads to load and render with."});
 }
 // clang-format on
@@ -267,7 +267,7 @@ const std::vector<Row>& rows() {
 void read_options(Table& table, std::string_view table_name, Scene& scene) {
   for (const auto& [option, read_into] : rows()) {
     if (option.table != table_name) continue;
-    if (const Value* value = table.find(option.name)) read_into(*value, option.range, scene);
+    if (const Value* value = table.find(option.name)) read_into(*value, option.limits, scene);
   }
 }
 

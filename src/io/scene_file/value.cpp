@@ -61,7 +61,7 @@ const Value* Table::find_if(bool applies, std::string_view key, std::string_view
 void Table::allow_one_of(std::string_view first, std::string_view second) {
   const Value* a = entry(first);
   const Value* b = entry(second);
-  if (a == nullptr || b == nullptr) return;
+  if (a == nullptr || b == nullptr || a->word == "false" || b->word == "false") return;
   if (a->is_override() == b->is_override()) {
     fail(b->key_place, fmt::format("'{}' and '{}' cannot both be given", first, second), "remove one of them");
   }

@@ -59,7 +59,8 @@ class Table {
   /// As find() where the key `applies`; elsewhere it is a fault to give the key to `owner`, such as "a sphere".
   const Value* find_if(bool applies, std::string_view key, std::string_view owner);
 
-  /// Fails if both keys are given, unless just one is an override: then the other is dropped.
+  /// Fails if both keys are given, unless just one is an override: then the other is dropped. A flag that is
+  /// false contradicts nothing.
   void allow_one_of(std::string_view first, std::string_view second);
 
   void refuse_unknown_keys() const;
