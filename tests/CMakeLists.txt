@@ -15,3 +15,7 @@ endfunction()
 
 add_subdirectory(gltf)
 add_subdirectory(scene)
+add_subdirectory(scene_file)
+if(TARGET sfumato_cli)
+  add_subdirectory(cli)
+endif()

@@ -1,0 +1,260 @@
+// Runs the real program, in a folder of its own.
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <set>
+#include <vector>
+
+#include "io/file.hpp"
+#include "sfumato/image.hpp"
+#include "support/scratch.hpp"
+
+namespace sfumato {
+namespace {
+
+using Words = std::vector<std::string>;
+using Files = std::set<std::string>;
+
+constexpr std::string_view kTriangle = "v 0 0 0\nv 2 0 0\nv 0 3 0\nvt 0 0\nusemtl oak\nf 1/1 2/1 3/1\n";
+constexpr std::string_view kScene = R"(
+image.size = [15, 9]
+render = { samples = 4, adaptive = "off", denoise = false }
+camera.position = [0, 0, 8]
+environment.color = 0.25
+material.black = { color = 0, specular = 0 }
+object = [{ name = "ball", shape = "sphere", material = "black", velocity = [6, 0, 0] }]
+)";
+
+struct Outcome {
+  int status = 0;
+  std::string out{};
+  std::string err{};
+};
+
+testing::AssertionResult has(const std::string& text, std::string_view words) {
+  if (text.find(words) != std::string::npos) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << "'" << words << "' is not in: " << text;
+}
+
+class Program : public testing::Test {
+ protected:
+  Program() { folder.write("scene.toml", kScene); }
+
+  /// The first word is the program.
+  pid_t start(Words words, const std::filesystem::path& standard_error) {
+    std::vector<char*> argv(words.size() + 1, nullptr);
+    for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addchdir_np(&actions, (folder / "").c_str());
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, logs_.write("out", "").c_str(), O_WRONLY, 0);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, standard_error.c_str(), O_WRONLY | O_NOCTTY, 0);
+    pid_t child = 0;
+    const int fault = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (fault != 0) throw std::system_error{fault, std::generic_category()};
+    return child;
+  }
+
+  static int wait_for(pid_t child) {
+    int status = 0;
+    waitpid(child, &status, 0);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  }
+
+  Outcome run(const Words& words) {
+    const int status = wait_for(start(words, logs_.write("err", "")));
+    return {status, read_file(logs_ / "out"), read_file(logs_ / "err")};
+  }
+
+  Outcome sfumato(Words words) {
+    words.insert(words.begin(), SFUMATO_PROGRAM);
+    return run(words);
+  }
+
+  Outcome render(Words words) {
+    words.insert(words.begin(), {"render", "scene.toml"});
+    return sfumato(words);
+  }
+
+  /// All but the scene file.
+  [[nodiscard]] Files files(const std::string& inside = "") const {
+    Files names;
+    for (const auto& entry : std::filesystem::directory_iterator{folder / inside})
+      names.insert(entry.path().filename());
+    names.erase("scene.toml");
+    return names;
+  }
+
+  [[nodiscard]] Image picture(const std::string& name) const { return to_image(read_bitmap(folder / name)); }
+
+  void write_grey(const std::string& name, float grey) const {
+    write_image(folder / name, {{2, 2}, std::vector(4, Float4{grey, grey, grey, 1})}, {});
+  }
+
+  test::Scratch folder;
+
+ private:
+  test::Scratch logs_;
+};
+
+TEST_F(Program, NamesThePictureAfterTheInputAndSaysSo) {
+  const Outcome outcome = render({});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_TRUE(outcome.err.starts_with("Wrote scene.png: 15x9, ")) << outcome.err;
+  EXPECT_EQ(files(), Files{"scene.png"});
+}
+
+TEST_F(Program, OptionsWinOverTheFile) {
+  const Outcome outcome = render({"--size", "20x10", "--samples=3", "--set", "environment.color=[2, 2, 2]",
+                                  "--exposure", "-1", "-o", "a.pfm", "-o", "b.JPG", "--stats", "s.json", "--quiet"});
+  EXPECT_EQ(outcome.err, "");
+  EXPECT_EQ(files(), (Files{"a.pfm", "b.JPG", "s.json"}));
+  EXPECT_NEAR(picture("a.pfm").pixels.at(0)[0], 2, 1e-5);
+  const std::string stats = read_file(folder / "s.json");
+  for (const char* words : {R"("camera_rays": 600,)", R"("seconds": {"load": )", R"("write": )", R"("isa": ")"}) {
+    EXPECT_TRUE(has(stats, words));
+  }
+}
+
+TEST_F(Program, GivesTheShareOfSupersamplingThatEdgesUsed) {
+  write_grey("black.png", 0);
+  const Outcome outcome = render({"--size", "2x2", "--adaptive", "edges", "--samples", "16", "--mask", "black.png",
+                                  "--edge-map", "edges.png", "--sample-map", "rays.png"});
+  EXPECT_TRUE(has(outcome.err, "; 6.2% of the camera rays of full supersampling"));
+  EXPECT_EQ(files(), (Files{"black.png", "edges.png", "rays.png", "scene.png"}));
+}
+
+TEST_F(Program, WrongUsageIsStatus2) {
+  const std::vector<Words> mistakes{{"--samples", "0"},
+                                    {"--sample", "4"},
+                                    {"--set", "camera"},
+                                    {"--sampler", "halton"},
+                                    {"-o", "still.mp4"},
+                                    {"--stats", "scene.toml"},
+                                    {"-o", "a.png", "--edge-map", "./a.png"},
+                                    {"other.toml", "-o", "one.png"}};
+  for (const Words& mistake : mistakes) {
+    const Outcome outcome = render(mistake);
+    if (has(outcome.err, "needs ffmpeg")) continue;
+    EXPECT_EQ(outcome.status, 2) << mistake[0];
+    EXPECT_TRUE(has(outcome.err, "help: "));
+  }
+  EXPECT_EQ(sfumato({}).status, 2);
+  EXPECT_EQ(sfumato({"pattern", "halton"}).status, 2);
+  EXPECT_EQ(files(), Files{});
+  EXPECT_EQ(read_file(folder / "scene.toml"), kScene);
+}
+
+TEST_F(Program, ChecksOutputsBeforeLoading) {
+  for (const char* option : {"-o", "--stats", "--edge-map", "--sample-map"}) {
+    const Outcome outcome = sfumato({"render", "missing.glb", option, "nowhere/a.png"});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_TRUE(has(outcome.err, "no folder 'nowhere'"));
+  }
+}
+
+TEST_F(Program, NeverWritesOverATexture) {
+  folder.write("plank.obj", fmt::format("mtllib plank.mtl\n{}", kTriangle));
+  folder.write("plank.mtl", "newmtl oak\nmap_Kd plank.png\n");
+  write_grey("plank.png", 0.5f);
+  const std::string texture = read_file(folder / "plank.png");
+  EXPECT_TRUE(
+      has(sfumato({"render", "plank.obj", "--size", "8", "--samples", "1", "--no-denoise"}).err, "plank-render.png"));
+  EXPECT_EQ(sfumato({"render", "plank.obj", "-o", "plank.png"}).status, 2);
+  EXPECT_EQ(read_file(folder / "plank.png"), texture);
+}
+
+TEST_F(Program, NumbersTheFramesOfASequence) {
+  EXPECT_EQ(render({"--frames", "9:10", "-o", "f##.pfm", "-o", "g.png", "--stats", "s.json"}).status, 0);
+  EXPECT_EQ(files(), (Files{"f09.pfm", "f10.pfm", "g_0009.png", "g_0010.png", "s.json"}));
+  EXPECT_NE(picture("f09.pfm").pixels, picture("f10.pfm").pixels);
+  EXPECT_TRUE(has(read_file(folder / "s.json"), fmt::format(R"("camera_rays": {},)", 2 * 15 * 9 * 4)));
+}
+
+TEST_F(Program, GoesOnPastABadInputAndKeepsEqualStemsApart) {
+  folder.write("other/scene.toml", kScene);
+  folder.write("other/bad.toml", "[camera");
+  const Outcome outcome = render({"other/bad.toml", "other/scene.toml", "-o", "out", "--stats", "out/{name}.json"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(has(outcome.err, "other/bad.toml:1:"));
+  EXPECT_EQ(files("out"), (Files{"scene.png", "scene.json", "scene-2.png", "scene-2.json"}));
+}
+
+TEST_F(Program, MakesVideosOfOddSizesWithAwkwardNames) {
+  const Outcome outcome = render({"--turntable", "3", "--output=-a:b.mp4", "-o", "100%d.GIF"});
+  if (has(outcome.err, "needs ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
+  EXPECT_EQ(files(), (Files{"-a:b.mp4", "100%d.GIF"})) << outcome.err;
+  const auto probe = [&](const std::string& name) {
+    return run({"ffprobe", "-count_frames", "-show_entries", "stream=width,height,nb_read_frames", "-of", "csv=p=0",
+                "file:" + name})
+        .out;
+  };
+  EXPECT_TRUE(has(probe("-a:b.mp4"), "16,10,3"));
+  EXPECT_TRUE(has(probe("100%d.GIF"), "15,9,3"));
+}
+
+TEST_F(Program, SaysAtOnceThatFfmpegIsMissing) {
+  const Outcome outcome =
+      run({"env", "PATH=" + (folder / "").string(), SFUMATO_PROGRAM, "render", "missing.glb", "-o", "a.mp4"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(has(outcome.err, "needs ffmpeg"));
+}
+
+TEST_F(Program, ShowsProgressOnATerminalAndKeepsTheEarlierPictureAfterCtrlC) {
+  folder.write("scene.png", "earlier");
+  const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+  if (terminal < 0 || grantpt(terminal) != 0 || unlockpt(terminal) != 0) GTEST_SKIP() << "there are no terminals";
+  const pid_t child =
+      start({SFUMATO_PROGRAM, "render", "scene.toml", "--size", "512", "--samples", "20000"}, ptsname(terminal));
+
+  pollfd output{terminal, POLLIN, 0};
+  std::string shown(80, ' ');
+  EXPECT_TRUE(poll(&output, 1, 60'000) == 1 && read(terminal, shown.data(), shown.size()) > 0);
+  kill(child, SIGINT);
+  EXPECT_EQ(wait_for(child), 130);
+  close(terminal);
+  EXPECT_TRUE(shown.starts_with("\r[")) << shown;
+  EXPECT_EQ(files(), Files{"scene.png"});
+  EXPECT_EQ(read_file(folder / "scene.png"), "earlier");
+}
+
+TEST_F(Program, InfoDescribesAModel) {
+  folder.write("a.obj", kTriangle);
+  EXPECT_TRUE(has(sfumato({"info", "a.obj"}).out, "2 wide, 3 high, 0 deep\nTriangles  1\n"));
+  EXPECT_TRUE(has(sfumato({"info", "a.obj", "--json"}).out, R"("bounds": {"min": [0, 0, 0], "max": [2, 3, 0]},)"));
+  folder.write("names.toml", R"(material."木 \"a\"\t" = {})");
+  EXPECT_TRUE(has(sfumato({"info", "names.toml", "--json"}).out, R"("materials": ["木 \"a\"\u0009"])"));
+}
+
+TEST_F(Program, CompareMeasuresDisplayedError) {
+  write_grey("white.pfm", 1);
+  write_grey("black.pfm", 0);
+  EXPECT_TRUE(has(sfumato({"compare", "white.pfm", "black.pfm", "-o", "map.png"}).out, "RMS error     1.00000"));
+  EXPECT_EQ(picture("map.png").size, (Size{2, 2}));
+  EXPECT_TRUE(has(sfumato({"compare", "white.pfm", "white.pfm", "--json"}).out, R"("psnr": null)"));
+  EXPECT_EQ(sfumato({"compare", "white.pfm", "black.pfm", "-o", "black.pfm"}).status, 2);
+}
+
+TEST_F(Program, PatternDrawsThreePanels) {
+  EXPECT_EQ(sfumato({"pattern", "jitter", "--count", "16", "--size", "32"}).status, 0);
+  EXPECT_EQ(picture("jitter.png").size, (Size{96, 32}));
+}
+
+TEST_F(Program, HelpTeaches) {
+  const Outcome help = sfumato({"render", "--help"});
+  EXPECT_EQ(help.status, 0);
+  for (const char* words : {"Camera:\n", "--f-stop N", "Default: sobol.", "soft shadows", "Examples:"}) {
+    EXPECT_TRUE(has(help.out, words));
+  }
+  EXPECT_TRUE(sfumato({"--version"}).out.starts_with("sfumato "));
+}
+
+}  // namespace
+}  // namespace sfumato
