@@ -1,4 +1,5 @@
-// FBX, COLLADA, 3MF and OFF. Assimp only parses them: triangles and normals are made as for any other mesh.
+// FBX, COLLADA and 3MF. Assimp only parses them: triangles and normals are made as for any other mesh.
+#include <assimp/commonMetaData.h>
 #include <assimp/config.h>
 #include <assimp/material.h>
 #include <assimp/postprocess.h>
@@ -92,6 +93,14 @@ class SceneReader {
     }
   }
 
+  /// FBX has no key for how metallic a material is, and Blender borrows the one for reflection.
+  [[nodiscard]] bool is_blender_fbx() const {
+    aiString maker;
+    return format_ == ".fbx" && scene_.mMetaData != nullptr &&
+           scene_.mMetaData->Get(AI_METADATA_SOURCE_GENERATOR, maker) &&
+           std::string_view{maker.C_Str()}.starts_with("Blender");
+  }
+
   [[nodiscard]] Material to_material(const aiMaterial& from) const {
     const auto linear = [&](float value) { return format_ == ".3mf" ? decode_srgb(saturate(value)) : saturate(value); };
     const aiColor3D diffuse = property(from, aiColor3D{0.8f}, AI_MATKEY_COLOR_DIFFUSE);
@@ -106,6 +115,7 @@ class SceneReader {
         .metallic = {saturate(property(from, 0.f, AI_MATKEY_METALLIC_FACTOR))},
         .emission = {{max(glow.r, 0.f), max(glow.g, 0.f), max(glow.b, 0.f)}},
         .opacity = {opacity > 0 ? opacity : 1}};  // COLLADA's exporters disagree on whether 0 or 1 is opaque
+    if (is_blender_fbx()) material.metallic.factor = saturate(property(from, 0.f, AI_MATKEY_REFLECTIVITY));
     lay(from, aiTextureType_DIFFUSE, material.color);
     lay(from, aiTextureType_BASE_COLOR, material.color);
     lay(from, aiTextureType_EMISSIVE, material.emission);
@@ -120,7 +130,7 @@ class SceneReader {
   std::uint32_t material_index(unsigned source) {
     const aiMaterial& from = *scene_.mMaterials[source];
     const std::string name = property(from, aiString{}, AI_MATKEY_NAME).C_Str();
-    if (format_ == ".off" || name == AI_DEFAULT_MATERIAL_NAME) return kAbsent;
+    if (name == AI_DEFAULT_MATERIAL_NAME) return kAbsent;
     const auto [entry, is_new] = material_indices_.try_emplace(source, model_.materials.size());
     if (is_new) model_.materials.push_back(to_material(from));
     return entry->second;

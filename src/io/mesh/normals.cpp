@@ -155,7 +155,7 @@ void drop_unusable_normals(Surface& surface) {
   for (Vec3<float>& normal : surface.normals) normal = normalize(normal);
   for (Triangle& triangle : surface.triangles) {
     for (Corner& corner : triangle.corners) {
-      const bool usable = corner.normal != kAbsent && max_part(abs(surface.normals[corner.normal])) > 0.5f;
+      const bool usable = corner.normal != kAbsent && length(surface.normals[corner.normal]) > 0.5f;
       if (!usable) corner.normal = kAbsent;
     }
   }

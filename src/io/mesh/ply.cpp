@@ -1,6 +1,4 @@
 // What the rows of a PLY file mean, under the names that different programs give them.
-#include <fmt/format.h>
-
 #include "io/mesh/companions.hpp"
 #include "io/mesh/ply_file.hpp"
 #include "io/mesh/readers.hpp"
@@ -35,7 +33,7 @@ class PlyReader {
         for (std::uint32_t i = 0; i < element.count; ++i) ply_.read_row(element);
       }
     }
-    if (surface_.colors.empty() && !triangle_colors_.empty()) paint_triangles();
+    surface_.paint_triangles(triangle_colors_);
     model_.nodes.push_back(to_node(std::move(surface_), model_));
     return std::move(model_);
   }
@@ -104,10 +102,7 @@ class PlyReader {
   }
 
   [[nodiscard]] Corner corner_of(double vertex) const {
-    if (!(vertex >= 0 && vertex < vertex_count_)) {
-      throw Error{{ply_.place(), fmt::format("a face uses vertex {}, and the file has {}", vertex, vertex_count_),
-                   "indices count from 0; export the model again"}};
-    }
+    if (!(vertex >= 0 && vertex < vertex_count_)) throw no_such_vertex(ply_.place(), vertex, vertex_count_);
     const auto index = static_cast<std::uint32_t>(vertex);
     return {index, u_ && v_ ? index : kAbsent, normal_ ? index : kAbsent};
   }
@@ -130,19 +125,6 @@ class PlyReader {
       if (length >= 3)
         add_face(std::array{vertices[i - 1 - length % 2], vertices[i - 2 + length % 2], vertices[i]}, {}, style);
     }
-  }
-
-  /// Colours belong to positions, so each triangle needs three of its own.
-  void paint_triangles() {
-    std::vector<Vec3<double>> positions;
-    for (std::size_t i = 0; i < surface_.triangles.size(); ++i) {
-      for (Corner& corner : surface_.triangles[i].corners) {
-        positions.push_back(surface_.positions[corner.position]);
-        surface_.colors.push_back(triangle_colors_[min(i, triangle_colors_.size() - 1)]);
-        corner.position = positions.size() - 1;
-      }
-    }
-    surface_.positions = std::move(positions);
   }
 
   PlyFile ply_;

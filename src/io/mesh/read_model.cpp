@@ -23,7 +23,8 @@ Model read_mesh_file(const std::filesystem::path& file, const WarningHandler& wa
   if (extension == ".obj") return read_obj(content_of(file), file, warn);
   if (extension == ".ply") return read_ply(content_of(file), file, warn);
   if (extension == ".stl") return read_stl(content_of(file), file, warn);
-  if (extension == ".fbx" || extension == ".dae" || extension == ".3mf" || extension == ".off") {
+  if (extension == ".off") return read_off(content_of(file), file);
+  if (extension == ".fbx" || extension == ".dae" || extension == ".3mf") {
     content_of(file);  // for its messages
     return read_with_assimp(file, warn);
   }

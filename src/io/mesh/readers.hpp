@@ -12,8 +12,9 @@ namespace sfumato {
 Model read_obj(std::string_view bytes, const std::filesystem::path& file, const WarningHandler& warn);
 Model read_ply(std::string_view bytes, const std::filesystem::path& file, const WarningHandler& warn);
 Model read_stl(std::string_view bytes, const std::filesystem::path& file, const WarningHandler& warn);
+Model read_off(std::string_view bytes, const std::filesystem::path& file);
 
-/// FBX, COLLADA, 3MF and OFF.
+/// FBX, COLLADA and 3MF.
 Model read_with_assimp(const std::filesystem::path& file, const WarningHandler& warn);
 
 }  // namespace sfumato

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <utility>
 
 #include "math/bounds.hpp"
 #include "math/srgb.hpp"
-#include "sfumato/error.hpp"
 
 namespace sfumato {
 namespace {
@@ -144,6 +144,23 @@ void add_part(Mesh mesh, std::uint32_t material, Node& node, Model& model) {
 }
 
 }  // namespace
+
+void Surface::paint_triangles(std::span<const Float3> triangle_colors) {
+  if (triangle_colors.empty() || !colors.empty()) return;
+  const std::vector<Vec3<double>> shared = std::exchange(positions, {});
+  for (std::size_t i = 0; i < triangles.size(); ++i) {
+    for (Corner& corner : triangles[i].corners) {
+      positions.push_back(shared[corner.position]);
+      colors.push_back(triangle_colors[min(i, triangle_colors.size() - 1)]);
+      corner.position = positions.size() - 1;
+    }
+  }
+}
+
+Error no_such_vertex(Location where, double index, std::size_t count) {
+  return Error{{std::move(where), fmt::format("a face uses vertex {}, and the file has {}", index, count),
+                "indices count from 0; export the model again"}};
+}
 
 Node to_node(Surface surface, Model& model) {
   require_finite_triangles(surface, model.file);

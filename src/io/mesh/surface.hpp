@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "math/vector.hpp"
+#include "sfumato/error.hpp"
 #include "sfumato/model.hpp"
 
 namespace sfumato {
@@ -50,7 +51,13 @@ struct Surface {
 
   /// Positions may come later. A polygon of fewer than three corners is dropped.
   void add_polygon(std::span<const Corner> corners, FaceStyle style);
+
+  /// Gives each triangle its colour, if there are any and vertices have none. The last colour is for all that are left.
+  void paint_triangles(std::span<const Float3> triangle_colors);
 };
+
+/// For a format that counts vertices from 0.
+Error no_such_vertex(Location where, double index, std::size_t count);
 
 /// Cuts anew the polygons that a fan does not cover, which are the concave ones.
 void cut_concave_polygons(Surface& surface);
