@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "math/bounds.hpp"
+
 namespace sfumato {
 namespace {
 
@@ -22,9 +24,13 @@ int count_morph_steps(const Rig& rig, int node) {
 }
 
 int count_skin_steps(const Rig& rig, const Skin& skin) {
+  Bounds<double> skeleton;
+  for (const int joint : skin.joints) skeleton.add(rig.transform(joint, rig.span().open).origin);
   int count = 1;
   for (const int joint : skin.joints) {
-    if (rig.moves(joint)) count = max(count, count_steps(rig.path(joint), rig.span(), kMostDeformationSteps));
+    Path path = rig.path(joint);
+    path.size = length(skeleton.size());
+    count = max(count, count_steps(path, rig.span(), kMostDeformationSteps));
   }
   return count;
 }

@@ -8,6 +8,9 @@
 namespace sfumato {
 namespace {
 
+/// Past this many, in one direction, instances count as their boxes: there are so many that each is a speck.
+constexpr std::size_t kMostVerticesVisited = 20'000'000;
+
 /// The direction whose dot product with local points is that of `direction` with their images, less a constant.
 Point pulled_back(const Transform& map, const Point& direction) {
   return {dot(map.x, direction), dot(map.y, direction), dot(map.z, direction)};
@@ -30,6 +33,20 @@ double reach_of_unit_shape(ShapeType type, const Point& direction) {
   return x + y + z;
 }
 
+double reach_of_vertices(const std::vector<Float3>& vertices, const Point& direction) {
+  double reach = -kInfinity;
+  for (const Float3& vertex : vertices) reach = max(reach, dot(cast<double>(to_vec(vertex)), direction));
+  return reach;
+}
+
+/// `local_reach` measures the vertices along a direction in the mesh's own space.
+template <class LocalReach>
+double reach_of_mesh(const PosedMesh& posed, const Point& direction, LocalReach local_reach) {
+  const Point local = pulled_back(posed.motion[0], direction);
+  const double thickness = posed.mesh->topology == Topology::kTriangles ? 0 : posed.mesh->radius * length(local);
+  return dot(posed.motion[0].origin, direction) + local_reach(local) + thickness;
+}
+
 /// A box round each mesh's vertices, found once for all its instances.
 std::vector<const Bounds<double>*> find_boxes(const Shot& shot,
                                               std::unordered_map<const Float3*, Bounds<double>>& store) {
@@ -50,21 +67,26 @@ double reach_along(const Shot& shot, const std::vector<const Bounds<double>*>& b
     const Transform& map = shape.motion[0];
     reach = max(reach, dot(map.origin, direction) + reach_of_unit_shape(shape.type, pulled_back(map, direction)));
   }
-  // Only a mesh whose box reaches further need be looked into. A scattered order makes that rare among instances in
-  // rows.
-  const std::size_t count = shot.meshes.size();
-  constexpr std::size_t kScatter = 2654435761;  // a prime above any count
-  for (std::size_t turn = 0; turn < count; ++turn) {
-    const std::size_t i = turn * kScatter % count;
-    const PosedMesh& posed = shot.meshes[i];
-    const Point local = pulled_back(posed.motion[0], direction);
-    const double radius = posed.mesh->topology == Topology::kTriangles ? 0 : posed.mesh->radius;
-    const double offset = dot(posed.motion[0].origin, direction) + radius * length(local);
-    if (offset + dot(boxes[i]->centre(), local) + dot(boxes[i]->size(), abs(local)) / 2 <= reach) continue;
-    double furthest = -kInfinity;
-    for (const Float3& vertex : vertices_of(posed)) furthest = max(furthest, dot(cast<double>(to_vec(vertex)), local));
-    reach = max(reach, offset + furthest);
+  if (shot.meshes.empty()) return reach;
+
+  std::vector<double> by_box(shot.meshes.size());
+  for (std::size_t i = 0; i < by_box.size(); ++i) {
+    by_box[i] = reach_of_mesh(shot.meshes[i], direction, [&](const Point& local) {
+      return dot(boxes[i]->centre(), local) + dot(boxes[i]->size(), abs(local)) / 2;
+    });
   }
+  // Only a mesh whose box reaches further than the best so far need be looked into, so start with the likeliest.
+  std::size_t visited = 0;
+  const auto look_into = [&](std::size_t i) {
+    if (by_box[i] <= reach) return;
+    const std::vector<Float3>& vertices = vertices_of(shot.meshes[i]);
+    const auto by_vertices = [&](const Point& local) { return reach_of_vertices(vertices, local); };
+    if (visited < kMostVerticesVisited) by_box[i] = reach_of_mesh(shot.meshes[i], direction, by_vertices);
+    visited += vertices.size();
+    reach = max(reach, by_box[i]);
+  };
+  look_into(std::ranges::max_element(by_box) - by_box.begin());
+  for (std::size_t i = 0; i < by_box.size(); ++i) look_into(i);
   return reach;
 }
 

@@ -60,7 +60,8 @@ double straying(const Path& path, const Span& span, const Motion& steps) {
     }
   }
   const double distance = length(travel.size()) + kRounding * length(travel.centre()) + kTiny;
-  return max(max_part(axis_error / axis_length) / kAxisTolerance, origin_error / distance / kOriginTolerance);
+  return max(max_part(axis_error / axis_length) / kAxisTolerance,
+             origin_error / (distance * kOriginTolerance + path.size * kAxisTolerance));
 }
 
 Motion fit_steps(const Path& path, const Span& span, int most) {

@@ -13,6 +13,7 @@ namespace sfumato {
 struct Path {
   std::function<Transform(double)> at;
   std::vector<double> keys{};  ///< The times at which it may jump or change course, in any order.
+  double size = 0;             ///< Of what it is part of, if that is known. A far smaller wobble need not be followed.
 };
 
 /// `inner` carried by `outer`.
