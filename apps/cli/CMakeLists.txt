@@ -2,8 +2,8 @@ find_package(CLI11 REQUIRED)
 
 # It sees the public headers alone.
 add_library(sfumato_commands OBJECT
-  compare.cpp help.cpp info.cpp interrupt.cpp json.cpp main.cpp outputs.cpp pattern.cpp progress.cpp render.cpp
-  tally.cpp video.cpp)
+  compare.cpp failure.cpp help.cpp info.cpp interrupt.cpp json.cpp main.cpp outputs.cpp pattern.cpp progress.cpp
+  render.cpp tally.cpp video.cpp)
 target_include_directories(sfumato_commands PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(sfumato_commands PRIVATE SFUMATO_VERSION="${PROJECT_VERSION}")
 target_compile_options(sfumato_commands PRIVATE -O1)  # nothing here is hot, and CLI11 is slow to compile

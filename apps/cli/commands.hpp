@@ -2,15 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <vector>
 
+#include "failure.hpp"
 #include "sfumato/load.hpp"
 
 namespace sfumato::cli {
-
-enum ExitStatus : std::uint8_t { kDone = 0, kFault = 1, kWrongUsage = 2, kInterrupted = 130 };
 
 struct RenderRequest {
   std::vector<std::string> inputs{};
@@ -22,7 +20,7 @@ struct RenderRequest {
   bool quiet = false;
 };
 
-/// Reports an input that is at fault itself, and goes on to the next.
+/// Reports an input that fails, and goes on to the next.
 ExitStatus run_render(const RenderRequest& request);
 
 struct InfoRequest {

@@ -4,7 +4,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "commands.hpp"
+#include "failure.hpp"
 
 namespace sfumato::cli {
 namespace {

@@ -4,11 +4,9 @@
 
 #include <CLI/CLI.hpp>
 #include <cstdio>
-#include <new>
 
 #include "commands.hpp"
 #include "help.hpp"
-#include "interrupt.hpp"
 #include "sfumato/names.hpp"
 
 namespace sfumato::cli {
@@ -39,11 +37,12 @@ std::string format_help(const CLI::App* app, const std::string& /*name*/, CLI::A
 /// `term` is how --help shows the option: its names, then a space and the form of its value.
 template <class T>
 CLI::Option* add(CLI::App& app, const std::string& term, T& into, const std::string& help) {
-  const std::string names = term.substr(0, term.rfind(' '));
   if constexpr (std::is_same_v<T, bool>) {
     return app.add_flag(term, into, help)->option_text(term);
   } else {
-    return app.add_option(names, into, help)->option_text(term)->allow_extra_args(false);
+    const std::string names = term.substr(0, term.rfind(' '));
+    const auto refuse_empty = [](const std::string& value) { return value.empty() ? "its value is empty" : ""; };
+    return app.add_option(names, into, help)->option_text(term)->allow_extra_args(false)->check(refuse_empty);
   }
 }
 
@@ -154,6 +153,24 @@ void add_pattern(CLI::App& app, PatternRequest& request) {
   command.callback([&] { run_pattern(request); });
 }
 
+UsageError usage_error(const CLI::App& app, const CLI::ParseError& error) {
+  if (app.get_subcommands().empty()) {
+    return UsageError{{.problem = "the first word must be a command",
+                       .remedy = "write 'sfumato render INPUT', or see 'sfumato --help'"}};
+  }
+  const CLI::App& command = *app.get_subcommands().front();
+  const std::vector<std::string> unknown = command.remaining();
+  if (unknown.empty() || !unknown.front().starts_with('-') || unknown.front() == "--") {
+    return UsageError{{.problem = error.what(), .remedy = fmt::format("see 'sfumato {} --help'", command.get_name())}};
+  }
+  Names flags;
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& name : option->get_lnames()) flags.push_back("--" + name);
+  }
+  const std::string flag = unknown.front().substr(0, unknown.front().find('='));
+  return UsageError{{.problem = fmt::format("unknown option '{}'", flag), .remedy = suggest_flag(flag, flags)}};
+}
+
 ExitStatus run(int argc, char** argv) {
   CLI::App app{"Sfumato, a distribution ray tracer.", "sfumato"};
   app.formatter_fn(format_help)->footer(kProgramFooter)->require_subcommand(0, 1);
@@ -179,37 +196,24 @@ ExitStatus run(int argc, char** argv) {
     app.exit(request_for_text);
     return kDone;
   } catch (const CLI::ParseError& error) {
-    const auto commands = app.get_subcommands();
-    const std::string command = commands.empty() ? "" : commands.front()->get_name() + " ";
-    throw UsageError{{{}, error.what(), fmt::format("see 'sfumato {}--help'", command)}};
+    throw usage_error(app, error);
   }
   if (!app.get_subcommands().empty()) return status;
   fmt::print(stderr, "{}", app.help());
   return kWrongUsage;
 }
 
-int report(const char* prefix, const char* message, ExitStatus status) {
-  std::fprintf(stderr, "%s%s\n", prefix, message);
-  return status;
-}
-
 }  // namespace
 }  // namespace sfumato::cli
 
 int main(int argc, char** argv) {
-  using namespace sfumato::cli;
   try {
-    const ExitStatus status = run(argc, argv);
-    return std::fflush(stdout) == 0 ? status : report("error: ", "cannot write to standard output", kFault);
-  } catch (const Interrupted&) {
-    return report("", "Interrupted", kInterrupted);
-  } catch (const sfumato::UsageError& error) {
-    return report("", error.what(), kWrongUsage);
-  } catch (const sfumato::Error& error) {
-    return report("", error.what(), kFault);
-  } catch (const std::bad_alloc&) {
-    return report("error: ", "out of memory\nhelp: try a smaller --size", kFault);
-  } catch (const std::exception& error) {
-    return report("error: ", error.what(), kFault);
+    const int status = sfumato::cli::run(argc, argv);
+    if (std::fflush(stdout) != 0) throw sfumato::Error{{.problem = "cannot write to standard output"}};
+    return status;
+  } catch (...) {
+    const auto [status, message] = sfumato::cli::current_failure();
+    std::fprintf(stderr, "%s\n", message.c_str());
+    return status;
   }
 }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 
 #include "commands.hpp"
 #include "interrupt.hpp"
@@ -81,8 +82,8 @@ void run_job(Job job, const RenderRequest& request) {
   Tally tally;
   const Scene scene = load(job.input, request.overrides);
   tally.add_seconds("load", stopwatch.seconds());
-  fit_outputs(job.outputs, scene);
   stop_if_interrupted();
+  fit_outputs(job.outputs, scene);
 
   render_frames(scene, job.outputs, request.quiet, tally);
   for (const Output& output : job.outputs) {
@@ -98,24 +99,24 @@ void run_job(Job job, const RenderRequest& request) {
 ExitStatus run_render(const RenderRequest& request) {
   catch_interrupts();
   const std::vector<Job> jobs = plan_jobs(request);
+  ExitStatus status = kDone;
   std::vector<std::string> failed;
+  std::set<std::string> reported;  // a bad option fails every input in the same words
   for (const Job& job : jobs) {
+    stop_if_interrupted();
     try {
       run_job(job, request);
-    } catch (const UsageError&) {
-      throw;
-    } catch (const Error& error) {
-      Diagnostic fault = error.diagnostic();
-      if (fault.where.file.empty()) fault.where.file = job.input;
-      fmt::print(stderr, "{}\n", to_string(fault, "error"));
+    } catch (const std::exception&) {
+      const Failure failure = current_failure(job.input);
+      if (reported.insert(failure.message).second) fmt::print(stderr, "{}\n", failure.message);
+      status = std::max(status, failure.status);
       failed.push_back(job.input.string());
     }
-    stop_if_interrupted();
   }
-  if (failed.empty()) return kDone;
-  if (jobs.size() > 1)
+  if (jobs.size() > 1 && !failed.empty()) {
     fmt::print(stderr, "{} of {} inputs failed: {}\n", failed.size(), jobs.size(), fmt::join(failed, ", "));
-  return kFault;
+  }
+  return status;
 }
 
 }  // namespace sfumato::cli

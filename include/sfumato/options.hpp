@@ -38,4 +38,7 @@ const std::vector<Option>& options();
 /// The option as a command line has it, such as "--f-stop".
 std::string flag_of(const Option& option);
 
+/// A remedy for a misspelt flag: the nearest of those that a command has.
+std::string suggest_flag(const std::string& flag, const std::vector<std::string>& known);
+
 }  // namespace sfumato

@@ -146,7 +146,10 @@ TEST_F(Program, WrongUsageIsStatus2) {
     EXPECT_EQ(outcome.status, 2) << mistake[0];
     EXPECT_TRUE(has(outcome.err, "help: "));
   }
+  EXPECT_TRUE(has(render({"--fstop=2"}).err, "did you mean '--f-stop'"));
+  EXPECT_EQ(render({"-o", ""}).status, 2);
   EXPECT_EQ(sfumato({}).status, 2);
+  EXPECT_EQ(sfumato({"scene.toml"}).status, 2);
   EXPECT_EQ(sfumato({"pattern", "halton"}).status, 2);
   EXPECT_EQ(files(), Files{});
   EXPECT_EQ(read_file(folder / "scene.toml"), kScene);

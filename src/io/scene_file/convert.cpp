@@ -25,7 +25,7 @@ namespace scene_file {
 namespace {
 
 const std::string& to_word(const Value& value, std::string_view wanted) {
-  if (value.kind != Value::Kind::kWord || value.word.empty()) fail_as_not(value, wanted);
+  if (value.kind != Value::Kind::kWord || value.word.empty()) fail_as_not(value, wanted, "give one, or remove the key");
   return value.word;
 }
 
@@ -99,7 +99,7 @@ std::vector<Value> to_parts(const Value& value, std::size_t count, Count rule, s
 }
 
 void convert(const Value& value, bool& into, const Limits& /*limits*/) {
-  if (value.word != "true" && value.word != "false") fail_as_not(value, "true or false");
+  if (value.word != "true" && value.word != "false") fail_as_not(value, "true or false", "write it in lower case");
   into = value.word == "true";
 }
 

@@ -17,7 +17,7 @@ namespace {
 std::string key_for(const Override& change) {
   if (change.key == "environment") return "environment.file";
   if (change.key == "focus") return parse_number(change.value) ? "camera.focus_distance" : "camera.focus_on";
-  const auto option = std::ranges::find(options(), change.key, &Option::name);
+  const auto option = std::ranges::find(options(), flag_of({.name = change.key}), flag_of);
   return option == options().end() || option->table.empty() ? change.key : option->table + "." + option->name;
 }
 

@@ -166,10 +166,11 @@ std::span<const Value> tables_in(const Value* list) {
 
 std::span<const Value> materials_in(const Value* table) {
   if (table == nullptr) return {};
-  const auto is_table = [](const Value& value) { return value.kind == Value::Kind::kTable; };
-  if (!is_table(*table) || !std::ranges::all_of(table->items, is_table)) {
-    fail(table->key_place, "each material needs a name", "start each with [material.NAME]");
-  }
+  const auto require_table = [](const Value& value) {
+    if (value.kind != Value::Kind::kTable) fail_as_not(value, "a table", "start each material with [material.NAME]");
+  };
+  require_table(*table);
+  std::ranges::for_each(table->items, require_table);
   return table->items;
 }
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "io/scene_file/convert.hpp"
+#include "scene/suggest.hpp"
 #include "sfumato/options.hpp"
 
 namespace sfumato {
@@ -286,6 +287,10 @@ std::string flag_of(const Option& option) {
   std::string flag = "--" + option.name;
   std::ranges::replace(flag, '_', '-');
   return flag;
+}
+
+std::string suggest_flag(const std::string& flag, const std::vector<std::string>& known) {
+  return suggest_name(flag, known);
 }
 
 }  // namespace sfumato

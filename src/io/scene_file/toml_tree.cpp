@@ -44,10 +44,9 @@ Value parse_toml(const std::shared_ptr<const Source>& source) {
     return convert(toml::parse(source->text), "", {source});
   } catch (const toml::parse_error& error) {
     const Place place = place_of(error.source(), source);
-    const bool has_backslash = locate(place).text.find('\\') != std::string::npos;
-    fail(place, std::string{error.description()},
-         has_backslash ? kBackslashRemedy
-                       : R"(a scene file is TOML in UTF-8, with lines such as radius = 0.5 and shape = "box")");
+    const char* remedy = R"(TOML is UTF-8 text, with values such as 0.5, "box", [0, 1, 0] and { file = "oak.png" })";
+    if (locate(place).text.find('\\') != std::string::npos) remedy = kBackslashRemedy;
+    fail(place, std::string{error.description()}, remedy);
   }
 }
 

@@ -46,7 +46,7 @@ Location locate(const Place& place);
 [[noreturn]] void fail(const Place& place, std::string problem, std::string remedy);
 
 /// Fails because the value is not `wanted`, such as "a number".
-[[noreturn]] void fail_as_not(const Value& value, std::string_view wanted, std::string remedy = "");
+[[noreturn]] void fail_as_not(const Value& value, std::string_view wanted, std::string remedy);
 
 /// Hands out the values of a table, and afterward refuses any that were not asked for.
 class Table {
