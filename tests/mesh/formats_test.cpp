@@ -53,7 +53,8 @@ TEST_F(Ply, EveryLayoutGivesTheSameTriangle) {
            binary_ply(std::endian::little),
            binary_ply(std::endian::big),
            text_ply(vertices + kFace, points + "3 0 1 2"),
-           text_ply(kFace + "element edge 1\nproperty list int short ends\n" + vertices, "3 0 1 2\n2 0 1\n" + points),
+           text_ply(fmt::format("{}element edge 1\nproperty list int short ends\n{}", kFace, vertices),
+                    "3 0 1 2\n2 0 1\n" + points),
            text_ply(vertices + "element tristrips 1\nproperty list int int vertex_indices\n", points + "5 0 1 2 -1 0"),
            std::string{
                "PLY\r\nformat ascii 1.0\r\ncomment end_header\r\nobj_info a\r\n\r\nelement vertex 3\r\n"

@@ -57,7 +57,8 @@ class Translator {
   }
 
   void warn(const std::string& problem, const std::string& remedy) const {
-    warn_({{entry_.file}, fmt::format("material '{}' {}", material_.name, problem), remedy});
+    const Location where{entry_.file};
+    warn_({where, fmt::format("material '{}' {}", material_.name, problem), remedy});
   }
 
   void read_phong() {

@@ -102,7 +102,8 @@ class PlyReader {
   }
 
   [[nodiscard]] Corner corner_of(double vertex) const {
-    if (!(vertex >= 0 && vertex < vertex_count_)) throw no_such_vertex(ply_.place(), vertex, vertex_count_);
+    const bool exists = vertex >= 0 && vertex < vertex_count_;
+    if (!exists) throw no_such_vertex(ply_.place(), vertex, vertex_count_);
     const auto index = static_cast<std::uint32_t>(vertex);
     return {index, u_ && v_ ? index : kAbsent, normal_ ? index : kAbsent};
   }

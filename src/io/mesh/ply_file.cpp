@@ -140,7 +140,8 @@ const PlyRow& PlyFile::read_row(const PlyElement& element) {
   row_.starts_.assign(1, 0);
   for (const PlyProperty& property : element.properties) {
     const double length = property.length_type ? take(*property.length_type) : 1;
-    if (!(length >= 0 && length == std::floor(length) && length <= double(text_.all().size()))) {
+    const bool possible = length >= 0 && length == std::floor(length) && length <= double(text_.all().size());
+    if (!possible) {
       throw Error{{place(), fmt::format("a list of '{}' cannot be {} long", property.name, length), kExportAgain}};
     }
     for (auto left = static_cast<std::size_t>(length); left > 0; --left) row_.values_.push_back(take(property.type));

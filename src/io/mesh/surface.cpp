@@ -157,8 +157,8 @@ void Surface::paint_triangles(std::span<const Float3> triangle_colors) {
   }
 }
 
-Error no_such_vertex(Location where, double index, std::size_t count) {
-  return Error{{std::move(where), fmt::format("a face uses vertex {}, and the file has {}", index, count),
+Error no_such_vertex(const Location& where, double index, std::size_t count) {
+  return Error{{where, fmt::format("a face uses vertex {}, and the file has {}", index, count),
                 "indices count from 0; export the model again"}};
 }
 

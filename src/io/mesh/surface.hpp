@@ -57,7 +57,7 @@ struct Surface {
 };
 
 /// For a format that counts vertices from 0.
-Error no_such_vertex(Location where, double index, std::size_t count);
+Error no_such_vertex(const Location& where, double index, std::size_t count);
 
 /// Cuts anew the polygons that a fan does not cover, which are the concave ones.
 void cut_concave_polygons(Surface& surface);
