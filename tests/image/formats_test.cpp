@@ -28,7 +28,7 @@ Bitmap decode(std::string_view bytes) { return decode_bitmap(bytes, "picture"); 
 template <class T = std::uint8_t>
 std::vector<int> values(const Bitmap& bitmap) {
   const auto* first = reinterpret_cast<const T*>(bitmap.texels.data());
-  return {first, first + bitmap.texels.size() / sizeof(T)};
+  return {first, reinterpret_cast<const T*>(bitmap.texels.data() + bitmap.texels.size())};
 }
 
 std::string big_endian(std::size_t n) { return {char(n >> 24), char(n >> 16), char(n >> 8), char(n)}; }

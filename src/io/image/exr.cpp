@@ -31,9 +31,9 @@ std::vector<std::string> picture_channels(const Imf::ChannelList& channels, cons
   std::vector<std::string> layers;
   for (auto channel = channels.begin(); channel != channels.end(); ++channel) {
     const std::string& name = all.emplace_back(channel.name());
-    if (name.ends_with(".R")) layers.push_back(name.substr(0, name.size() - 1));
+    if (!name.ends_with(".R")) continue;
+    layers.insert(name.ends_with("Combined.R") ? layers.begin() : layers.end(), name.substr(0, name.size() - 1));
   }
-  std::ranges::stable_partition(layers, [](const std::string& layer) { return layer.ends_with("Combined."); });
   layers.insert(layers.begin(), "");
 
   const auto has = [&](const std::string& name) { return channels.findChannel(name) != nullptr; };
