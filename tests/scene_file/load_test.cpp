@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "sfumato/info.hpp"
 #include "support/scratch.hpp"
 
 namespace sfumato {
@@ -17,7 +18,7 @@ using test::fails_with;
 
 constexpr std::string_view kTriangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
 constexpr std::string_view kFacet =
-    "solid s\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid "
+    "solid s\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 2 3\nendloop\nendfacet\nendsolid "
     "s\n";
 constexpr std::string_view kBall = R"(
 [material.felt]
@@ -190,10 +191,15 @@ TEST_F(SceneFile, AcceptsAFileSavedOnWindows) {
 TEST_F(SceneFile, TurnsOnlyABareModelUpright) {
   const std::filesystem::path part = scratch.write("part.stl", kFacet);
   EXPECT_EQ(load(part).objects.at(0).name, "part");
-  EXPECT_EQ(load(part).objects.at(0).placement.rotate, (Double3{-90, 0, 0}));
-  EXPECT_EQ(load(part, {{"up", "y"}}).objects.at(0).placement.rotate, Double3{});
-  EXPECT_EQ(load(part, {{"up", "x"}}).objects.at(0).placement.rotate, (Double3{0, 0, 90}));
-  EXPECT_EQ(read("[[object]]\nfile = 'part.stl'").objects.at(0).placement.rotate, Double3{});
+  const auto extent = [](const Scene& scene) {
+    const auto [low, high] = describe(scene).bounds.value();
+    return Double3{std::round(low[0] + high[0]), std::round(low[1] + high[1]), std::round(low[2] + high[2])};
+  };
+  EXPECT_EQ(extent(load(part)), (Double3{1, 3, -2}));
+  EXPECT_EQ(extent(load(part, {{"up", "y"}})), (Double3{1, 2, 3}));
+  EXPECT_EQ(extent(load(part, {{"up", "x"}})), (Double3{-2, 1, 3}));
+  EXPECT_EQ(extent(load(part, {{"object.part.rotate", "0,90,0"}})), (Double3{-2, 3, -1}));
+  EXPECT_EQ(extent(read("[[object]]\nfile = 'part.stl'")), (Double3{1, 2, 3}));
 }
 
 TEST_F(SceneFile, ShowsTheLineOfAnError) {

@@ -4,7 +4,10 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <iterator>
+#include <set>
 #include <system_error>
+#include <utility>
 
 #include "io/file.hpp"
 #include "io/scene_file/convert.hpp"
@@ -30,13 +33,23 @@ Value tree_of_model(const std::filesystem::path& file) {
   return {.items = {Value{Value::Kind::kList, "object", "", {object}, place, place}}, .place = place};
 }
 
-/// Leaves alone an object that an override has turned.
-void stand_upright(Object& object, std::optional<UpAxis> up) {
-  const auto* model = std::get_if<std::shared_ptr<const Model>>(&object.geometry);
-  if (model == nullptr || object.placement.look_at || object.placement.rotate != Double3{}) return;
-  const UpAxis axis = up.value_or((*model)->up);
-  if (axis == UpAxis::kZ) object.placement.rotate = {-90, 0, 0};
-  if (axis == UpAxis::kX) object.placement.rotate = {0, 0, 90};
+/// Hangs the model from a node that turns `up` to +Y, so that the object's own placing keys apply to it upright.
+std::shared_ptr<const Model> turned_upright(const std::shared_ptr<const Model>& model, UpAxis up) {
+  if (up == UpAxis::kY) return model;
+  constexpr Matrix kZToY{{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, -1, 0, 0}}};
+  constexpr Matrix kXToY{{{0, -1, 0, 0}, {1, 0, 0, 0}, {0, 0, 1, 0}}};
+
+  Model turned = *model;
+  turned.up = UpAxis::kY;
+  for (Node& node : turned.nodes) node.parent = node.parent.value_or(-1) + 1;
+  for (Skin& skin : turned.skins) {
+    for (int& joint : skin.joints) ++joint;
+  }
+  for (Clip& clip : turned.clips) {
+    for (Channel& channel : clip.channels) ++channel.node;
+  }
+  turned.nodes.insert(turned.nodes.begin(), Node{.matrix = up == UpAxis::kZ ? kZToY : kXToY});
+  return std::make_shared<const Model>(std::move(turned));
 }
 
 std::vector<const Bitmap*> bitmaps_in(const Scene& scene, const std::set<const Model*>& models) {
@@ -80,7 +93,10 @@ Scene load(const std::filesystem::path& file, const std::vector<Override>& overr
 
   const int cores = tbb::info::default_concurrency();
   tbb::task_arena{std::min(scene.settings.threads.value_or(cores), cores)}.execute([&] { assets.read_all(warn); });
-  if (is_model && !scene.objects.empty()) stand_upright(scene.objects.front(), up);
+  if (is_model && !scene.objects.empty()) {
+    auto* model = std::get_if<std::shared_ptr<const Model>>(&scene.objects.front().geometry);
+    if (model != nullptr) *model = turned_upright(*model, up.value_or((*model)->up));
+  }
   return scene;
 }
 
