@@ -18,7 +18,6 @@ template <std::floating_point F>
 struct LaneTraits<F> {
   using Mask = bool;
   using Uint = std::uint32_t;
-  static constexpr int kWidth = 1;
 };
 
 /// A real number in each of one or more lanes.
@@ -41,7 +40,6 @@ inline constexpr float kOneBelow = 0x1.fffffep-1f;
 inline constexpr float kTiny = 1e-18f;
 
 using std::abs;
-using std::acos;
 using std::atan2;
 using std::copysign;
 using std::cos;
@@ -77,8 +75,6 @@ inline float rough_reciprocal(float x) { return 1.f / x; }
 constexpr float to_float(std::uint32_t x) { return static_cast<float>(x); }
 constexpr std::uint32_t to_uint(float x) { return static_cast<std::uint32_t>(x); }
 
-constexpr std::uint32_t bits_of(float x) { return std::bit_cast<std::uint32_t>(x); }
-
 constexpr std::uint32_t reverse_bits(std::uint32_t x) {
   x = (x & 0x55555555U) << 1 | (x >> 1 & 0x55555555U);
   x = (x & 0x33333333U) << 2 | (x >> 2 & 0x33333333U);
@@ -92,10 +88,10 @@ T gather(const T* table, std::uint32_t index) {
   return table[index];
 }
 
-/// `record` in every lane of F. Records are structs of 32-bit words, written as templates over the lane type.
-template <std::same_as<float> F, template <class> class Record>
-const Record<float>& broadcast(const Record<float>& record) {
-  return record;
+/// Whether any of the bits of `flag` is set.
+template <class U>
+auto has(U flags, std::uint32_t flag) {
+  return (flags & flag) != 0U;
 }
 
 template <Lanes F>

@@ -1,0 +1,99 @@
+// A surface's response to light from one viewpoint, as three lobes. Conventions are those of optics/facets.hpp.
+#pragma once
+
+#include "optics/facets.hpp"
+#include "optics/sheen.hpp"
+
+namespace sfumato {
+
+/// One number for each lobe.
+template <class T>
+struct PerLobe {
+  T diffuse, facets, coat;
+};
+
+template <class F>
+struct Bsdf {
+  Rgb<F> diffuse;    ///< Lambertian albedo.
+  Facets<F> facets;  ///< Its basis and `wo` are always set, and serve the diffuse lobe too.
+  Facets<F> coat;
+  Rgb<F> sheen;  ///< Rides on the diffuse lobe.
+  F sheen_roughness;
+
+  // Whether any lane has each part. A part that none has is unset.
+  bool has_facets = false;
+  bool has_coat = false;
+  bool has_sheen = false;
+
+  PerLobe<F> albedo;  ///< Roughly.
+  PerLobe<F> odds;    ///< With which sample_bsdf picks each lobe. They sum to 1, or to 0 on a black surface.
+};
+
+/// Shares that sum to 1, unless all are 0.
+template <Lanes F>
+PerLobe<F> to_odds(const PerLobe<F>& weights) {
+  const F scale = 1.f / (weights.diffuse + weights.facets + weights.coat + kTiny);
+  return {weights.diffuse * scale, weights.facets * scale, weights.coat * scale};
+}
+
+/// The diffuse lobe's value over its density, for `wi` above the horizon of the shading basis.
+template <Lanes F>
+Rgb<F> diffuse_weight(const Bsdf<F>& bsdf, const Vec3<F>& wi) {
+  if (!bsdf.has_sheen) return bsdf.diffuse;
+  return bsdf.diffuse + bsdf.sheen * (kPi * sheen_reflection(bsdf.sheen_roughness, bsdf.facets.wo, wi) / wi.z);
+}
+
+/// Each lobe's value, and the density with which sample_bsdf picks that lobe and then `wi`.
+template <Lanes F>
+PerLobe<LobeEval<F>> eval_bsdf(const Bsdf<F>& bsdf, const Vec3<F>& wi) {
+  const auto eval_layer = [&](const Facets<F>& facets, F odds) {
+    const LobeEval<F> eval = eval_facets(facets, wi);
+    return LobeEval<F>{eval.value, eval.pdf * odds};
+  };
+  const Vec3<F> local = bsdf.facets.basis.to_local(wi);
+  const F cosine_pdf = max(local.z, 0.f) * (1 / kPi);
+  const Rgb<F> diffuse = diffuse_weight(bsdf, {local.x, local.y, max(local.z, 1e-6f)}) * cosine_pdf;
+  return {.diffuse = {diffuse, cosine_pdf * bsdf.odds.diffuse},
+          .facets = bsdf.has_facets ? eval_layer(bsdf.facets, bsdf.odds.facets) : LobeEval<F>{},
+          .coat = bsdf.has_coat ? eval_layer(bsdf.coat, bsdf.odds.coat) : LobeEval<F>{}};
+}
+
+template <class F>
+struct BsdfSample {
+  Vec3<F> wi;
+  Rgb<F> weight;  ///< The picked lobe's value over `pdf`; 0 where the sample failed.
+  F pdf;          ///< As eval_bsdf gives it for that lobe. Infinite from a smooth one.
+  Mask<F> transmitted;
+  Mask<F> diffuse;
+};
+
+/// `u` picks the lobe and the direction. `u_side` matters only to glass.
+template <Lanes F>
+BsdfSample<F> sample_bsdf(const Bsdf<F>& bsdf, const Vec2<F>& u, F u_side) {
+  const Choice<F> diffuse = choose(u.x, bsdf.odds.diffuse);
+  BsdfSample<F> result{.wi = bsdf.facets.basis.z, .weight = {}, .pdf = 0.f, .transmitted = {}, .diffuse = diffuse.yes};
+  const auto take = [&](Mask<F> picked, F odds, const LobeSample<F>& lobe) {
+    picked = picked && odds > 0.f;
+    result.wi = select(picked, lobe.wi, result.wi);
+    result.weight = select(picked, lobe.weight / odds, result.weight);
+    result.pdf = select(picked, lobe.pdf * odds, result.pdf);
+    result.transmitted = result.transmitted || (picked && lobe.transmitted);
+  };
+
+  if (any(diffuse.yes)) {
+    const Vec3<F> wi = to_cosine_hemisphere(Vec2<F>{diffuse.rest, u.y});
+    take(diffuse.yes, bsdf.odds.diffuse, {bsdf.facets.basis.to_world(wi), diffuse_weight(bsdf, wi), wi.z / kPi, {}});
+  }
+  if (all(diffuse.yes)) return result;
+
+  const Choice<F> coat = choose(diffuse.rest, bsdf.odds.coat / (bsdf.odds.coat + bsdf.odds.facets + kTiny));
+  if (const Mask<F> picked = !diffuse.yes && !coat.yes; bsdf.has_facets && any(picked)) {
+    take(picked, bsdf.odds.facets, sample_facets(bsdf.facets, {coat.rest, u.y}, u_side));
+  }
+  if (const Mask<F> picked = !diffuse.yes && coat.yes; bsdf.has_coat && any(picked)) {
+    take(picked, bsdf.odds.coat, sample_facets(bsdf.coat, {coat.rest, u.y}, u_side));
+  }
+  return result;
+}
+
+}  // namespace sfumato
