@@ -16,6 +16,7 @@ endif()
 
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
+include(cmake/Isas.cmake)
 
 # A static library for one folder of src/. It sees the public headers and the folders before it.
 function(sfumato_layer name)
@@ -25,9 +26,21 @@ function(sfumato_layer name)
   target_link_libraries(sfumato_${name} PUBLIC ${arg_LINKS})
 endfunction()
 
+add_subdirectory(src/sampling)
 add_subdirectory(src/optics)
 add_subdirectory(src/scene)
 add_subdirectory(src/io)
+add_subdirectory(src/compile)
+add_subdirectory(src/trace)
+add_subdirectory(src/render)
+
+# What programs link: the public headers, and every layer behind them.
+add_library(sfumato INTERFACE)
+add_library(sfumato::sfumato ALIAS sfumato)
+target_include_directories(sfumato INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_compile_features(sfumato INTERFACE cxx_std_20)
+target_link_libraries(sfumato INTERFACE $<LINK_ONLY:sfumato_render> $<LINK_ONLY:sfumato_scene_file>)
+
 add_subdirectory(apps/cli)
 
 if(SFUMATO_BUILD_TESTS)

@@ -33,6 +33,7 @@ struct Frame {
   Display display{};                     ///< The scene's tone map, and its exposure with any that was metered.
   std::vector<std::uint32_t> samples{};  ///< Camera rays in each pixel.
   std::vector<bool> edges{};             ///< The edge map of Adaptive::kEdges; otherwise empty.
+  float edge_threshold = 0.05f;
   Statistics statistics{};
   bool complete = true;  ///< False if the monitor stopped the render.
 

@@ -67,9 +67,8 @@ constexpr T max(T a, Same<T> b) {
 constexpr bool any(bool mask) { return mask; }
 constexpr bool all(bool mask) { return mask; }
 
-/// Packs give only about 12 bits of these two: enough to guess with, and several times faster.
+/// Packs give only about 12 bits: enough to guess with, and several times faster.
 inline float rough_rsqrt(float x) { return 1.f / sqrt(x); }
-inline float rough_reciprocal(float x) { return 1.f / x; }
 
 /// Conversions, for values below 2^31.
 constexpr float to_float(std::uint32_t x) { return static_cast<float>(x); }

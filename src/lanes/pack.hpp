@@ -17,6 +17,9 @@ inline namespace SFUMATO_ISA {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+// The overloads below would otherwise hide those for plain numbers.
+using sfumato::abs, sfumato::all, sfumato::any, sfumato::atan2, sfumato::copysign, sfumato::cos, sfumato::exp, sfumato::floor, sfumato::gather, sfumato::log, sfumato::max, sfumato::min, sfumato::reverse_bits, sfumato::rough_rsqrt, sfumato::select, sfumato::sin, sfumato::sqrt, sfumato::to_float, sfumato::to_uint;
+
 inline constexpr int kLanes = HWY_LANES(float);
 using FloatTag = hn::FixedTag<float, kLanes>;
 using UintTag = hn::RebindToUnsigned<FloatTag>;
@@ -94,6 +97,7 @@ struct UintPack {
 inline Pack load(const float* lanes) { return hn::LoadU(FloatTag{}, lanes); }
 inline UintPack load(const std::uint32_t* lanes) { return hn::LoadU(UintTag{}, lanes); }
 inline void store(Pack pack, float* lanes) { hn::StoreU(pack.raw, FloatTag{}, lanes); }
+inline void store(UintPack pack, std::uint32_t* lanes) { hn::StoreU(pack.raw, UintTag{}, lanes); }
 inline PerLane<float> lanes_of(Pack pack) { return std::bit_cast<PerLane<float>>(pack); }
 inline PerLane<std::uint32_t> lanes_of(UintPack pack) { return std::bit_cast<PerLane<std::uint32_t>>(pack); }
 inline UintPack lane_numbers() { return hn::Iota(UintTag{}, 0); }
@@ -111,7 +115,6 @@ inline Pack floor(Pack x) { return hn::Floor(x.raw); }
 inline Pack sqrt(Pack x) { return hn::Sqrt(x.raw); }
 inline Pack copysign(Pack size, Pack sign) { return hn::CopySign(size.raw, sign.raw); }
 inline Pack rough_rsqrt(Pack x) { return hn::ApproximateReciprocalSqrt(x.raw); }
-inline Pack rough_reciprocal(Pack x) { return hn::ApproximateReciprocal(x.raw); }
 
 inline Pack exp(Pack x) { return hn::Exp(FloatTag{}, x.raw); }
 inline Pack log(Pack x) { return hn::Log(FloatTag{}, x.raw); }

@@ -12,14 +12,15 @@ inline namespace SFUMATO_ISA {
 template <template <class> class Record>
 inline constexpr int kWords = sizeof(Record<float>) / sizeof(float);
 
-template <template <class> class Record>
-Pack word(const Record<Pack>& record, int index) {
-  static_assert(sizeof(Record<Pack>) == kWords<Record> * sizeof(Pack));
-  return load(reinterpret_cast<const float*>(&record) + index * kLanes);
+template <class Packs>
+Pack word(const Packs& record, int index) {
+  Pack value;
+  std::memcpy(&value, reinterpret_cast<const std::byte*>(&record) + index * sizeof(Pack), sizeof(Pack));
+  return value;
 }
 
-template <template <class> class Record>
-void set_word(Record<Pack>& record, int index, Pack value) {
+template <class Packs>
+void set_word(Packs& record, int index, Pack value) {
   std::memcpy(reinterpret_cast<std::byte*>(&record) + index * sizeof(Pack), &value, sizeof(Pack));
 }
 
@@ -34,11 +35,11 @@ HWY_INLINE Record<Pack> broadcast(const Record<float>& record) {
 }
 
 /// `yes` in the lanes of `mask`, and `no` in the others.
-template <template <class> class Record>
-HWY_INLINE Record<Pack> select_record(PackMask mask, const Record<Pack>& yes, const Record<Pack>& no) {
-  Record<Pack> result;
+template <class Packs>
+HWY_INLINE Packs select_words(PackMask mask, const Packs& yes, const Packs& no) {
+  Packs result;
 #pragma GCC unroll 32
-  for (int i = 0; i < kWords<Record>; ++i) set_word(result, i, select(mask, word(yes, i), word(no, i)));
+  for (std::size_t i = 0; i < sizeof(Packs) / sizeof(Pack); ++i) set_word(result, i, select(mask, word(yes, i), word(no, i)));
   return result;
 }
 

@@ -33,4 +33,10 @@ Bounds<T> transformed(const Affine<T>& map, const Bounds<T>& box) {
   return {centre - reach, centre + reach};
 }
 
+/// Widened by more than rounding can lose when a ray is tested against it.
+inline Bounds<float> padded(const Bounds<float>& box) {
+  const Vec3<float> margin = splat(1e-5f * max_part(max(abs(box.low), abs(box.high))));
+  return {box.low - margin, box.high + margin};
+}
+
 }  // namespace sfumato

@@ -107,6 +107,7 @@ template <Number T>
 Vec3<T> to_vec(const std::array<T, 3>& a) {
   return {a[0], a[1], a[2]};
 }
+inline Rgb<float> rgb_of(const std::array<float, 4>& rgba) { return {rgba[0], rgba[1], rgba[2]}; }
 template <Number T>
 std::array<T, 3> to_array(const Vec3<T>& a) {
   return {a.x, a.y, a.z};

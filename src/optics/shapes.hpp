@@ -38,6 +38,17 @@ Span<F> sphere_span(const Vec3<F>& origin, const Vec3<F>& direction) {
   return {select(half_squared < 0.f, F{kInfinity}, closest - half), closest + half};
 }
 
+/// A shorter way for a round ball and a unit `direction`. `origin` is measured from its centre.
+template <Lanes F>
+F ball_distance(F radius, const Vec3<F>& origin, const Vec3<F>& direction) {
+  const F closest = -dot(origin, direction);
+  const Vec3<F> gap = origin + direction * closest;
+  const F half_squared = radius * radius - dot(gap, gap);
+  if (!any(half_squared >= 0.f)) return kInfinity;
+  const F half = sqrt(half_squared);  // NaN for a miss, which makes an empty span
+  return Span<F>{closest - half, closest + half}.first_ahead();
+}
+
 template <Lanes F>
 F shape_distance(ShapeType type, const Vec3<F>& origin, const Vec3<F>& direction) {
   if (type == ShapeType::kSphere) return sphere_span(origin, direction).first_ahead();

@@ -13,6 +13,7 @@ namespace sfumato {
 struct TextureView {
   TextureView() = default;
   explicit TextureView(const Texture& texture);
+  bool operator==(const TextureView&) const = default;
 
   const std::byte* texels = nullptr;
   const float* decoded = nullptr;  ///< The value of each integer code of red, green or blue.
@@ -63,6 +64,20 @@ Float4 read_texel(const TextureView& texture, int column, int row) {
           channels % 2 == 0 ? read_channel<kPrecision>(texture, first + channels - 1, true) : 1};
 }
 
+/// Calls `read` with the texture's precision as a constant.
+template <class Read>
+Float4 with_precision(const TextureView& texture, Read read) {
+  using enum Precision;
+  if (texture.precision == kByte) return read(std::integral_constant<Precision, kByte>{});
+  if (texture.precision == kShort) return read(std::integral_constant<Precision, kShort>{});
+  if (texture.precision == kHalf) return read(std::integral_constant<Precision, kHalf>{});
+  return read(std::integral_constant<Precision, kFloat>{});
+}
+
+inline Float4 read_texel(const TextureView& texture, int column, int row) {
+  return with_precision(texture, [&](auto precision) { return read_texel<precision>(texture, column, row); });
+}
+
 /// The two texels on either side of a coordinate along one axis, and how far it is toward the second.
 struct TexelPair {
   int first, second;
@@ -102,17 +117,7 @@ inline Float4 sample_texture(const TextureView& texture, const Vec2<float>& uv) 
   };
   const TexelPair x = along(0, texture.size.width);
   const TexelPair y = along(1, texture.size.height);
-  switch (texture.precision) {
-    case Precision::kByte:
-      return blend_texels<Precision::kByte>(texture, x, y);
-    case Precision::kShort:
-      return blend_texels<Precision::kShort>(texture, x, y);
-    case Precision::kHalf:
-      return blend_texels<Precision::kHalf>(texture, x, y);
-    case Precision::kFloat:
-      break;
-  }
-  return blend_texels<Precision::kFloat>(texture, x, y);
+  return with_precision(texture, [&](auto precision) { return blend_texels<precision>(texture, x, y); });
 }
 
 }  // namespace sfumato

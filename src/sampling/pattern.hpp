@@ -10,7 +10,7 @@
 namespace sfumato {
 
 /// What a ray is spread over. Each has a shuffle of its own, so that none is tied to another.
-enum class Dimension : std::uint8_t { kPixel, kTime, kLens, kLight, kLightTree, kScatter, kRoulette, kCount };
+enum class Dimension : std::uint8_t { kPixel, kTime, kLens, kLight, kLightTree, kScatter, kSide, kRoulette, kCount };
 
 /// One sample among those of a pixel.
 template <class F>

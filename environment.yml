@@ -1,0 +1,30 @@
+# What ./dev installs where conda-forge is at hand. packages.txt has the same for Debian.
+name: sfumato
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler
+  - c-compiler
+  - cmake >=3.25
+  - ninja
+  - pkg-config
+  - embree >=4
+  - openimagedenoise >=2
+  - libhwy
+  - tbb-devel
+  - simdjson
+  - draco
+  - meshoptimizer
+  - assimp
+  - openexr
+  - libpng
+  - libjpeg-turbo
+  - libwebp-base
+  - zlib
+  - tomlplusplus
+  - cli11
+  - fmt
+  - gtest
+  - gmock
+  - rapidcheck

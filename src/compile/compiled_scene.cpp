@@ -1,0 +1,137 @@
+#include "compile/compiled_scene.hpp"
+
+#include <algorithm>
+
+#include "compile/precision.hpp"
+#include "compile/tessellate.hpp"
+
+namespace sfumato {
+namespace {
+
+/// Holes are Embree's work, and only triangles can be sampled as lights of any form.
+bool needs_triangles(const PosedShape& shape) {
+  const Material& material = *shape.appearance.material;
+  return has_holes(material) || (is_lamp(material) && !EmitterCollector::can_sample(shape));
+}
+
+Surface<float>& add_surface(CompiledScene& scene, const Appearance& appearance, const Track<float>& track,
+                            const CompiledMesh* mesh) {
+  using namespace surface_flag;
+  const std::uint32_t number = scene.materials.add(*appearance.material);
+  const CompiledMaterial& material = scene.materials[number];
+  const std::uint32_t flags = static_cast<std::uint32_t>(material.kind) | (mesh != nullptr ? kMesh : 0) |
+                              (is_lamp(*appearance.material) || appearance.material->unlit ? kGlows : 0) |
+                              (appearance.shadow_catcher ? kCatchesShadows : 0) |
+                              (material.textures.empty() ? 0 : kTextured) | (material.tangent_uv_set == 1 ? kTangentsFollowSecondUv : 0) |
+                              (has(material.values.substrate.flags, material_flag::kHasFinish) ? kHasFinish : 0);
+  scene.surface_flags.push_back(flags);
+  scene.meshes.push_back(mesh);
+  return scene.surfaces.emplace_back(Surface<float>{track, flags, number, 0, 0});
+}
+
+void add_shapes(CompiledScene& scene, EmitterCollector& emitters, std::span<const PosedShape> posed_shapes) {
+  std::vector<SimpleShape> shapes;
+  for (const PosedShape& posed : posed_shapes) {
+    const Track<float> track = scene.poses.add(posed.motion);
+    shapes.emplace_back(posed.type, track, scene.poses, scene.surfaces.size());
+    Surface<float>& surface = add_surface(scene, posed.appearance, track, nullptr);
+    surface.shape_type = static_cast<std::uint32_t>(posed.type);
+    if (is_lamp(*posed.appearance.material)) surface.first_emitter = emitters.add_shape(posed);
+  }
+  scene.shapes = ShapeSet{std::move(shapes)};
+}
+
+void add_group(CompiledScene& scene, EmitterCollector& emitters, std::span<const PosedMesh* const> meshes,
+               const std::shared_ptr<const MeshGroup>& group) {
+  scene.groups.push_back({group, static_cast<std::uint32_t>(scene.surfaces.size())});
+  for (std::size_t i = 0; i < meshes.size(); ++i) {
+    const auto [mesh, is_baked] = group->members()[i];
+    const Material& material = *meshes[i]->appearance.material;
+    const Track<float> track = is_baked ? PoseTable::kIdentity : scene.poses.add(meshes[i]->motion);
+    Surface<float>& surface = add_surface(scene, meshes[i]->appearance, track, mesh);
+    if (is_lamp(material) && mesh->source->topology == Topology::kTriangles && !Cutout::is_needed(*mesh->source, material)) {
+      surface.first_emitter = emitters.add_mesh(*mesh, material, track, scene.surfaces.size() - 1);
+    }
+  }
+}
+
+bool has_motion(const Shot& shot) {
+  const auto moves = [](const auto& thing) { return thing.motion.size() > 1; };
+  const auto deforms = [](const PosedMesh& mesh) { return mesh.deformations.size() > 1; };
+  return moves(shot.camera) || std::ranges::any_of(shot.shapes, moves) || std::ranges::any_of(shot.lights, moves) ||
+         std::ranges::any_of(shot.meshes, moves) || std::ranges::any_of(shot.meshes, deforms);
+}
+
+CameraOptics optics_of(const PosedCamera& camera, const Size& size) {
+  return {.projection = camera.projection,
+          .size = {static_cast<float>(size.width), static_cast<float>(size.height)},
+          .pixel_width = static_cast<float>(camera.view_width / size.width),
+          .lens_radius = camera.projection == Projection::kPanorama ? 0 : static_cast<float>(camera.lens_radius),
+          .focus_distance = static_cast<float>(camera.focus_distance),
+          .blades = camera.blades,
+          .shutter_curve = camera.shutter_curve,
+          .rolling_share = static_cast<float>(camera.rolling_share)};
+}
+
+}  // namespace
+
+bool CompiledScene::any_surface(std::uint32_t flags) const {
+  return std::ranges::any_of(surface_flags, [&](std::uint32_t own) { return has(own, flags); });
+}
+
+CompiledScene SceneCompiler::compile(Shot shot) {
+  for (const PosedShape& shape : shot.shapes) {
+    if (!needs_triangles(shape)) continue;
+    std::shared_ptr<const Mesh>& mesh = tessellations_[shape.type];
+    if (!mesh) mesh = tessellate(shape.type);
+    shot.meshes.push_back({mesh, {}, shape.motion, shape.appearance});
+  }
+  std::erase_if(shot.shapes, needs_triangles);
+
+  const std::vector<Bounds<double>> bounds = bounds_of_things(shot);
+  bring_orthographic_camera_near(shot.camera, bounds);
+  CompiledScene scene{working_origin(shot.camera, bounds)};
+  scene.has_motion = has_motion(shot);
+  scene.camera = optics_of(shot.camera, shot.size);
+  scene.camera_track = scene.poses.add(shot.camera.motion);
+
+  EmitterCollector emitters{scene.poses};
+  add_shapes(scene, emitters, shot.shapes);
+
+  // One moving thing would slow every ray in its Embree scene, and have it built again for each frame.
+  std::vector<const PosedMesh*> still;
+  std::vector<const PosedMesh*> moving;
+  for (const PosedMesh& mesh : shot.meshes) {
+    (mesh.motion.size() == 1 && mesh.deformations.empty() ? still : moving).push_back(&mesh);
+  }
+  if (!still.empty()) add_group(scene, emitters, still, still_group(still, scene.poses));
+  if (!moving.empty()) add_group(scene, emitters, moving, std::make_shared<MeshGroup>(device(), moving, scene.poses));
+
+  if (!sky_) sky_ = std::make_shared<Sky>(shot.environment, method_ == Method::kPath);
+  scene.sky = sky_;
+  emitters.add_sky(*sky_);
+  for (const PosedLight& light : shot.lights) emitters.add_lamp(light);
+  scene.lights = std::move(emitters).finish();
+  return scene;
+}
+
+std::shared_ptr<const MeshGroup> SceneCompiler::still_group(std::span<const PosedMesh* const> meshes,
+                                                            const PoseTable& poses) {
+  decltype(still_contents_) contents;
+  for (const PosedMesh* posed : meshes) {
+    contents.emplace_back(posed->mesh.get(), posed->appearance.material, poses.recentred(posed->motion.front()));
+  }
+  if (!still_ || contents != still_contents_) {
+    still_.reset();
+    still_ = std::make_shared<MeshGroup>(device(), meshes, poses);
+    still_contents_ = std::move(contents);
+  }
+  return still_;
+}
+
+RTCDevice SceneCompiler::device() {
+  if (!device_) device_ = make_embree_device();
+  return device_.get();
+}
+
+}  // namespace sfumato

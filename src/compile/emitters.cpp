@@ -1,0 +1,235 @@
+#include "compile/emitters.hpp"
+
+#include <algorithm>
+
+#include "math/warp.hpp"
+#include "optics/lights.hpp"
+#include "sampling/sobol.hpp"
+
+namespace sfumato {
+namespace {
+
+using namespace emitter_flag;
+using Cluster = LightCluster<float>;
+
+/// A flat light at one moment, with the sphere that holds it.
+struct Glimpse {
+  Vec3<float> centre;
+  float radius;
+  Vec3<float> area;  ///< Its axis, as long as its area; or of unit length if it has none.
+};
+
+/// One leaf for a light of unit strength at all these moments, and those between.
+Cluster bound(std::span<const Glimpse> glimpses) {
+  Cluster leaf{};
+  Bounds<float> centres;
+  for (const Glimpse& glimpse : glimpses) centres.add(glimpse.centre);
+  leaf.centre = centres.centre();
+  leaf.axis = normalize(glimpses[glimpses.size() / 2].area);
+  leaf.back = 1;
+  for (const Glimpse& glimpse : glimpses) {
+    leaf.radius = max(leaf.radius, length(glimpse.centre - leaf.centre) + glimpse.radius);
+    leaf.spread = max(leaf.spread, 1.1f * length(normalize(glimpse.area) - leaf.axis));
+    leaf.intensity = max(leaf.intensity, length(glimpse.area));
+  }
+  return leaf;
+}
+
+Glimpse glimpse_of(const Emitter<float>& emitter, const Affine<float>& pose) {
+  const Vec3<float> back = normalize(pose.z);
+  if (has(emitter.flags, kSun)) return {back * kFarAway, sqrt(2 * emitter.inner) * kFarAway, -back};
+  if (has(emitter.flags, kPoint)) return {pose.origin, 0, -back};
+  if (has(emitter.flags, kSphere)) return {pose.origin, length(pose.x), -back * (kPi * dot(pose.x, pose.x))};
+  return {pose.origin, length(pose.x + pose.y), flat_light_area(pose, has(emitter.flags, kDisk))};
+}
+
+/// The mean luminance of a triangle's emission texture.
+float mean_texel(const Mesh& mesh, std::size_t triangle, const TextureView& texture) {
+  constexpr std::uint32_t kTaps = 16;
+  const std::vector<Float2>& uvs = mesh.uvs[texture.uv_set];
+  const auto corner = [&](int i) {
+    const Float2 uv = uvs.empty() ? Float2{} : uvs[mesh.indices[3 * triangle + i]];
+    return Vec2<float>{uv[0], uv[1]};
+  };
+  float sum = 0;
+  for (std::uint32_t tap = 0; tap < kTaps; ++tap) {
+    const auto [b, c] = to_triangle(sobol_2d<float>(tap, 1));
+    const Float4 texel = sample_texture(texture, corner(0) * (1 - b - c) + corner(1) * b + corner(2) * c);
+    sum += luminance(rgb_of(texel));
+  }
+  return sum / kTaps;
+}
+
+Glimpse glimpse_triangle(const CompiledMesh& mesh, std::size_t triangle, float time, const Affine<float>& pose) {
+  const float place = time * to_float(mesh.steps - 1);
+  const std::size_t before = to_uint(place);
+  const std::size_t after = min<std::size_t>(before + 1, mesh.steps - 1);
+  const auto corner = [&](int i) {
+    const auto at = [&](std::size_t step) { return mesh.vertices[step * mesh.vertex_count + mesh.indices[3 * triangle + i]]; };
+    return pose.point(mix(at(before).position, at(after).position, place - floor(place)));
+  };
+  const Vec3<float> a = corner(0), b = corner(1), c = corner(2);
+  const Vec3<float> centre = (a + b + c) / 3;
+  const bool clockwise = mesh.mirrored != (pose.determinant() < 0);
+  return {centre, std::max({length(a - centre), length(b - centre), length(c - centre)}),
+          cross(b - a, c - a) * (clockwise ? -0.5f : 0.5f)};
+}
+
+/// Turns a light's axes into a flat shape's, whose normal is y.
+constexpr Affine<double> kShapeToLight{{1, 0, 0}, {0, 0, 1}, {0, 1, 0}, {}};
+
+}  // namespace
+
+std::uint32_t EmitterCollector::add(const Emitter<float>& emitter, Cluster leaf) {
+  leaf.intensity *= luminance(emitter.strength);
+  leaf.back = has(emitter.flags, kTwoSided) ? -1 : 1;
+  leaf.emitter = emitters_.size();
+  emitters_.push_back(emitter);
+  sources_.back().push_back(leaf);
+  return leaf.emitter;
+}
+
+std::uint32_t EmitterCollector::add_posed(const Emitter<float>& emitter) {
+  std::vector<Glimpse> glimpses;
+  for (const Affine<float>& pose : poses_.steps(emitter.track)) glimpses.push_back(glimpse_of(emitter, pose));
+  Cluster leaf = bound(glimpses);
+  if (has(emitter.flags, kSun)) leaf.intensity = square(kFarAway);
+
+  if (has(emitter.flags, kPoint) && emitter.outer > -1) {
+    // A spot is at its brightest on its axis and dark from its outer cosine on.
+    leaf.axis = leaf.axis / (1 - emitter.outer + 1e-3f);
+    leaf.spread = (leaf.spread - emitter.outer + 1e-3f) / (1 - emitter.outer + 1e-3f);
+  } else if (!has(emitter.flags, kFlat)) {
+    leaf.axis = {};
+    leaf.spread = 1;
+  }
+  return add(emitter, leaf);
+}
+
+void EmitterCollector::add_lamp(const PosedLight& light) {
+  const Lamp& lamp = light.lamp;
+  Emitter<float> emitter{};
+  emitter.strength = to_vec(lamp.color) * lamp.strength;
+  Vec3<double> size = splat(1.0);
+  std::optional<ShapeType> shape;
+  switch (lamp.type) {
+    case LightType::kRectangle:
+      emitter.flags = kFlat;
+      size = {lamp.size[0] / 2, lamp.size[1] / 2, 1};
+      shape = ShapeType::kPlane;
+      break;
+    case LightType::kDisk:
+    case LightType::kSphere:
+      emitter.flags = lamp.type == LightType::kDisk ? kFlat | kDisk : kSphere;
+      size = splat<double>(lamp.radius);
+      shape = lamp.type == LightType::kDisk ? ShapeType::kDisk : ShapeType::kSphere;
+      break;
+    case LightType::kPoint:
+    case LightType::kSpot:
+      emitter.flags = kPoint;
+      emitter.inner = lamp.type == LightType::kSpot ? static_cast<float>(cos(radians(lamp.cone[0]))) : -2;
+      emitter.outer = lamp.type == LightType::kSpot ? static_cast<float>(cos(radians(lamp.cone[1]))) : -3;
+      break;
+    case LightType::kSun:
+      emitter.flags = kSun;
+      emitter.inner = static_cast<float>(2 * square(sin(radians(lamp.angle) / 4)));
+      break;
+  }
+  if (min_part(size) <= 0) return;
+  if (lamp.visible) emitter.flags |= kVisible;
+  lights_.any_visible = lights_.any_visible || lamp.visible;
+
+  Motion motion = light.motion;
+  if (lamp.type == LightType::kSphere) {
+    for (Affine<double>& step : motion) {  // it stays round under any scale
+      step = Affine<double>::translation(step.origin) * Affine<double>::scaling(splat(std::cbrt(abs(step.determinant()))));
+    }
+  }
+  emitter.track = poses_.add(motion, Affine<double>::scaling(size));
+  sources_.emplace_back();
+  const std::uint32_t number = add_posed(emitter);
+  if (shape) shapes_.emplace_back(*shape, poses_.add(motion, Affine<double>::scaling(size) * kShapeToLight), poses_, number);
+  if (lamp.type == LightType::kSun && emitter.inner > 0) lights_.suns.push_back(number);
+}
+
+void EmitterCollector::add_sky(const Sky& sky) {
+  constexpr float kMeanCosine = 0.35f;
+  Emitter<float> emitter{};
+  emitter.strength = splat(1.f);
+  emitter.flags = kSky;
+  Cluster leaf{};
+  leaf.radius = kFarAway;
+  leaf.spread = 1;
+  leaf.intensity = kMeanCosine * sky.sampled_light * square(kFarAway);
+  sources_.emplace_back();
+  lights_.sky = add(emitter, leaf);
+}
+
+bool EmitterCollector::can_sample(const PosedShape& shape) {
+  if (shape.appearance.material->emission.texture || shape.type == ShapeType::kCylinder) return false;
+  return shape.type != ShapeType::kSphere || std::ranges::all_of(shape.motion, [](const Affine<double>& step) {
+    const Vec3<double> radii{length(step.x), length(step.y), length(step.z)};
+    return max_part(radii) <= min_part(radii) * (1 + 1e-6);
+  });
+}
+
+std::uint32_t EmitterCollector::add_shape(const PosedShape& shape) {
+  const Material& material = *shape.appearance.material;
+  const auto first = static_cast<std::uint32_t>(emitters_.size());
+  sources_.emplace_back();
+  const auto add_part = [&](std::uint32_t flags, const Affine<double>& part) {
+    Emitter<float> emitter{};
+    emitter.strength = to_vec(material.emission.factor);
+    emitter.flags = flags | (material.emits_from_back ? kTwoSided : 0);
+    emitter.track = poses_.add(shape.motion, part);
+    add_posed(emitter);
+  };
+  const auto add_face = [&](std::uint32_t flags, const Vec3<double>& n, double height) {
+    add_part(flags, {{n.y, n.z, n.x}, {n.z, n.x, n.y}, -n, n * height});
+  };
+
+  if (shape.type == ShapeType::kSphere) {
+    add_part(kSphere, Affine<double>::identity());
+  } else if (shape.type == ShapeType::kBox) {
+    for (const Vec3<double>& axis : {Vec3<double>{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}) {
+      add_face(kFlat, -axis, 1);
+      add_face(kFlat, axis, 1);
+    }
+  } else {
+    add_face(shape.type == ShapeType::kDisk ? kFlat | kDisk : kFlat, {0, 1, 0}, 0);
+  }
+  return first;
+}
+
+std::uint32_t EmitterCollector::add_mesh(const CompiledMesh& mesh, const Material& material, const Track<float>& track,
+                                         std::uint32_t surface) {
+  std::optional<TextureView> texture;
+  if (material.emission.texture) texture.emplace(*material.emission.texture);
+  Emitter<float> emitter{};
+  emitter.strength = to_vec(material.emission.factor);
+  emitter.flags = kTriangle | (material.emits_from_back ? kTwoSided : 0) | (texture ? kTextured : 0);
+  emitter.surface = surface;
+
+  const std::uint32_t segments = max(to_uint(track.segments), mesh.steps - 1);
+  std::vector<Glimpse> glimpses(segments + 1);
+  const auto first = static_cast<std::uint32_t>(emitters_.size());
+  sources_.emplace_back();
+  for (emitter.primitive = 0; emitter.primitive < mesh.primitives(); ++emitter.primitive) {
+    for (std::uint32_t step = 0; step <= segments; ++step) {
+      const float time = to_float(step) / to_float(max(segments, 1));
+      glimpses[step] = glimpse_triangle(mesh, emitter.primitive, time, pose_at(poses_.data(), track, time));
+    }
+    Cluster leaf = bound(glimpses);
+    if (texture) leaf.intensity *= mean_texel(*mesh.source, emitter.primitive, *texture);
+    add(emitter, leaf);
+  }
+  return first;
+}
+
+Lights EmitterCollector::finish() && {
+  lights_.forest = plant_forest(std::move(emitters_), std::move(sources_));
+  lights_.shapes = ShapeSet{std::move(shapes_)};
+  return std::move(lights_);
+}
+
+}  // namespace sfumato

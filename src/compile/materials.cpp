@@ -1,0 +1,134 @@
+#include "compile/materials.hpp"
+
+#include <algorithm>
+
+#include "math/affine.hpp"
+
+namespace sfumato {
+namespace {
+
+/// Copies a Material's factors into its values, and notes which words each texture multiplies.
+class Binder {
+ public:
+  explicit Binder(CompiledMaterial& compiled) : compiled_(compiled) {}
+
+  void bind(float& value, const Textured<float>& source) {
+    value = source.factor;
+    if (source.texture && value != 0) add(*source.texture, source.texture->channel, &value, 1);
+  }
+  void bind(Rgb<float>& value, const Textured<Color>& source) {
+    value = to_vec(source.factor);
+    if (source.texture && max_part(value) > 0) add(*source.texture, 0, &value, 3);
+  }
+  /// For a texture of directions: `plain` stands in if there is none.
+  void bind(Vec3<float>& texel, const std::optional<Texture>& texture, const Vec3<float>& plain) {
+    texel = texture ? splat(1.f) : plain;
+    if (!texture) return;
+    add(*texture, 0, &texel, 3);
+    compiled_.tangent_uv_set = texture->uv_set;
+  }
+  void bind(Bump<float>& bump, const Textured<float>& source) {
+    bind(bump.texel, source.texture, {0.5f, 0.5f, 1});
+    bump.scale = source.factor;
+  }
+
+ private:
+  void add(const Texture& texture, int channel, const void* target, int count) {
+    const auto offset = static_cast<const char*>(target) - reinterpret_cast<const char*>(&compiled_.values);
+    const TextureView view{texture};
+    const bool repeats = !compiled_.textures.empty() && compiled_.textures.back().texture == view;
+    compiled_.textures.push_back({view, channel, static_cast<int>(offset / sizeof(float)), count, repeats});
+  }
+
+  CompiledMaterial& compiled_;
+};
+
+bool has_finish(const Material& material) {
+  return material.normal.texture || material.clearcoat.factor > 0 || max_part(to_vec(material.sheen.factor)) > 0 ||
+         material.anisotropy.factor > 0 || material.iridescence.factor > 0;
+}
+
+Rgb<float> absorption_of(const Material& material) {
+  if (material.thin || material.transmission.factor == 0) return {};
+  const auto [r, g, b] = material.attenuation_color;
+  return -Rgb<float>{log(max(r, 1e-6f)), log(max(g, 1e-6f)), log(max(b, 1e-6f))} / material.attenuation_distance;
+}
+
+std::uint32_t flags_of(const Material& material) {
+  using namespace material_flag;
+  return (material.thin ? kThin : 0) | (material.unlit ? kUnlit : 0) | (material.emits_from_back ? kEmitsFromBack : 0) |
+         (has_finish(material) ? kHasFinish : 0) | (max_part(absorption_of(material)) > 0 ? kAbsorbs : 0);
+}
+
+MaterialKind kind_of(const Material& material) {
+  if (material.transmission.factor > 0) return MaterialKind::kGlass;
+  if (has_finish(material)) return MaterialKind::kLayered;
+  return material.specular.factor > 0 || material.metallic.factor > 0 ? MaterialKind::kGlossy : MaterialKind::kMatte;
+}
+
+CompiledMaterial compile(const Material& material) {
+  CompiledMaterial compiled;
+  compiled.kind = kind_of(material);
+  Binder binder{compiled};
+
+  Substrate<float>& substrate = compiled.values.substrate;
+  binder.bind(substrate.color, material.color);
+  binder.bind(substrate.roughness, material.roughness);
+  binder.bind(substrate.metallic, material.metallic);
+  binder.bind(substrate.specular_color, material.specular_color);
+  binder.bind(substrate.specular, material.specular);
+  binder.bind(substrate.transmission, material.transmission);
+  binder.bind(substrate.emission, material.emission);
+  substrate.ior = material.ior == 0 ? 1e4f : material.ior;  // glTF writes 0 for an infinite index
+  substrate.flags = flags_of(material);
+
+  Finish<float>& finish = compiled.values.finish;
+  binder.bind(finish.anisotropy, material.anisotropy.texture, {1, 0.5f, 1});
+  finish.anisotropy.z = material.anisotropy.factor;
+  finish.anisotropy_rotation = static_cast<float>(radians(std::remainder(material.anisotropy_rotation, 360)));
+  binder.bind(finish.coat_bump, material.clearcoat_normal);
+  binder.bind(finish.bump, material.normal);
+  binder.bind(finish.sheen, material.sheen);
+  binder.bind(finish.sheen_roughness, material.sheen_roughness);
+  binder.bind(finish.coat, material.clearcoat);
+  binder.bind(finish.coat_roughness, material.clearcoat_roughness);
+  binder.bind(finish.film, material.iridescence);
+  binder.bind(finish.film_thickness, material.iridescence_thickness);
+  finish.film_ior = material.iridescence_ior;
+  return compiled;
+}
+
+}  // namespace
+
+std::uint32_t MaterialTable::add(const Material& material) {
+  const auto [entry, is_new] = numbers_.try_emplace(&material, materials_.size());
+  if (!is_new) return entry->second;
+
+  MaterialValues& values = materials_.emplace_back(compile(material)).values;
+  if (values.substrate.transmission > 0) values.substrate.glass_table = glass_table(values.substrate.ior);
+  has_sheen_ = has_sheen_ || max_part(values.finish.sheen) > 0;
+  const Rgb<float> absorption = absorption_of(material);
+  absorption_.push_back({absorption.x, absorption.y, absorption.z, 0});
+  return entry->second;
+}
+
+std::uint32_t MaterialTable::glass_table(float ior) {
+  const auto [entry, is_new] = glass_tables_.try_emplace(ior, glass_albedo_.size());
+  if (is_new) std::ranges::copy(tabulate_glass_albedo(ior), std::back_inserter(glass_albedo_));
+  return entry->second;
+}
+
+AlbedoTables MaterialTable::albedo_tables() const {
+  static const std::vector<AlbedoEntry> reflection = tabulate_reflection_albedo();
+  if (!has_sheen_) return {reflection.data(), glass_albedo_.data(), nullptr};
+  static const std::vector<AlbedoEntry> sheen = tabulate_sheen_albedo();
+  return {reflection.data(), glass_albedo_.data(), sheen.data()};
+}
+
+bool is_lamp(const Material& material) { return max_part(to_vec(material.emission.factor)) > 0 && !material.unlit; }
+
+bool has_holes(const Material& material) {
+  return material.opacity.texture || material.opacity.factor < material.opacity_cutoff.value_or(1);
+}
+
+}  // namespace sfumato

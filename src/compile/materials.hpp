@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <unordered_map>
+#include <vector>
+
+#include "optics/albedo_table.hpp"
+#include "optics/material.hpp"
+#include "optics/texture.hpp"
+
+namespace sfumato {
+
+struct MaterialValues {
+  Substrate<float> substrate;
+  Finish<float> finish;
+};
+
+/// Multiplies `count` words of MaterialValues, from `word` on, by as many channels of a texture, from `channel` on.
+struct TextureBinding {
+  TextureView texture;
+  int channel = 0;
+  int word = 0;
+  int count = 0;
+  bool repeats_last = false;  ///< The binding before it has just read the same texel.
+};
+
+/// Hits of one kind are shaded together, so that no lane waits on lobes that only its neighbour has.
+enum class MaterialKind : std::uint8_t { kMatte, kGlossy, kLayered, kGlass, kCount };
+
+struct CompiledMaterial {
+  MaterialValues values{};
+  std::vector<TextureBinding> textures;
+  MaterialKind kind = MaterialKind::kMatte;
+  int tangent_uv_set = 0;  ///< That tangents follow, where a mesh has none.
+};
+
+class MaterialTable {
+ public:
+  /// The material's number, which it gets on first sight.
+  std::uint32_t add(const Material& material);
+
+  [[nodiscard]] const CompiledMaterial& operator[](std::uint32_t number) const { return materials_[number]; }
+  /// Of each material, per metre, in x, y and z.
+  [[nodiscard]] const Vec4<float>* absorption() const { return absorption_.data(); }
+  /// Valid until the next add().
+  [[nodiscard]] AlbedoTables albedo_tables() const;
+
+ private:
+  std::uint32_t glass_table(float ior);
+
+  std::vector<CompiledMaterial> materials_;
+  std::vector<Vec4<float>> absorption_;
+  std::unordered_map<const Material*, std::uint32_t> numbers_;
+  std::vector<AlbedoEntry> glass_albedo_;
+  std::map<float, std::uint32_t> glass_tables_;
+  bool has_sheen_ = false;
+};
+
+/// Whether it gives light of its own that is worth aiming shadow rays at.
+bool is_lamp(const Material& material);
+/// Whether rays may pass through it untouched, here and there.
+bool has_holes(const Material& material);
+
+}  // namespace sfumato

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "math/bounds.hpp"
+#include "scene/shot.hpp"
+
+namespace sfumato {
+
+/// What nearly every hit needs, in half a cache line. Embree reads its positions from here too.
+template <class F>
+struct Vertex {
+  Vec3<F> position;
+  F radius_or_u;   ///< Embree wants the radius of a point or a line here.
+  Vec3<F> normal;  ///< Zero for a flat triangle.
+  F v;
+};
+
+inline Vertex<float> blend(const Vertex<float>& from, const Vertex<float>& to, float share) {
+  return {mix(from.position, to.position, share), from.radius_or_u, mix(from.normal, to.normal, share), from.v};
+}
+
+/// What only some meshes have.
+template <class F>
+struct VertexExtra {
+  Rgb<F> color;
+  Vec3<F> tangent;
+  F handedness;  ///< 0 if there is no tangent.
+  Vec2<F> second_uv;
+};
+
+inline constexpr VertexExtra<float> kNoExtra{{1, 1, 1}, {}, 0, {}};
+
+struct CompiledMesh {
+  /// `baked` is applied to every vertex, in double precision.
+  CompiledMesh(const PosedMesh& posed, const Affine<double>& baked);
+
+  [[nodiscard]] std::uint32_t corners() const { return static_cast<std::uint32_t>(source->topology); }
+  [[nodiscard]] std::size_t primitives() const { return source->indices.size() / corners(); }
+
+  std::shared_ptr<const Mesh> source;
+  const std::uint32_t* indices;
+  std::uint32_t vertex_count;
+  std::uint32_t steps;                     ///< Of deformation, evenly over the shutter.
+  std::vector<Vertex<float>> vertices;     ///< Step after step.
+  std::vector<VertexExtra<float>> extras;  ///< Likewise, or empty.
+  bool mirrored;                           ///< Baking has turned the corners clockwise.
+  Bounds<float> bounds;
+};
+
+}  // namespace sfumato

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "compile/cutout.hpp"
+#include "compile/embree.hpp"
+#include "compile/mesh.hpp"
+#include "compile/poses.hpp"
+
+namespace sfumato {
+
+/// Meshes in one Embree scene.
+class MeshGroup {
+ public:
+  /// Their materials must outlive the group.
+  MeshGroup(RTCDevice device, std::span<const PosedMesh* const> meshes, const PoseTable& poses);
+
+  struct Member {
+    const CompiledMesh* mesh;
+    bool is_baked;  ///< Its vertices are in the world. Otherwise Embree holds it as an instance.
+  };
+
+  /// In the order given.
+  [[nodiscard]] const std::vector<Member>& members() const { return members_; }
+  [[nodiscard]] std::uint32_t member_hit(const RTCHit& hit) const {
+    return member_of_id_[hit.instID[0] == RTC_INVALID_GEOMETRY_ID ? hit.geomID : hit.instID[0]];
+  }
+  [[nodiscard]] RTCScene scene() const { return scene_.get(); }
+  [[nodiscard]] const Bounds<float>& bounds() const { return bounds_; }
+
+ private:
+  struct Prototype {
+    const CompiledMesh* mesh = nullptr;
+    embree::Scene scene;
+  };
+
+  embree::Geometry make_geometry(const CompiledMesh& mesh, const Material& material);
+  const Prototype& prototype_of(const PosedMesh& posed);
+  void add_instance(const Prototype& prototype, const Motion& motion, const PoseTable& poses);
+  void attach(const embree::Geometry& geometry);
+
+  RTCDevice device_;
+  std::deque<CompiledMesh> meshes_;
+  std::deque<Cutout> cutouts_;
+  std::map<std::pair<const void*, const Material*>, Prototype> prototypes_;
+  embree::Scene scene_;
+  std::vector<Member> members_;
+  std::vector<std::uint32_t> member_of_id_;
+  Bounds<float> bounds_;
+};
+
+/// Builds on oneTBB's threads.
+embree::Device make_embree_device();
+
+}  // namespace sfumato

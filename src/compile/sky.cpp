@@ -1,0 +1,95 @@
+#include "compile/sky.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <numeric>
+
+#include "math/affine.hpp"
+
+namespace sfumato {
+namespace {
+
+constexpr int kMostLevels = 9;
+constexpr int kLevelsOfEvenSky = 4;
+
+/// Calls `add(texel, weight)` for each texel that bilinear filtering spreads into one of `cells` equal cells. A sun
+/// of one texel reaches into its neighbours, and must be sampled there too.
+template <class Add>
+void for_texels_in_cell(int cell, int cells, int texels, Add add) {
+  const float width = static_cast<float>(texels) / static_cast<float>(cells);
+  const float start = static_cast<float>(cell) * width - 0.5f;
+  const auto tent_below = [](float x) { return x < 0 ? 0.5f * square(max(x + 1, 0)) : 1 - 0.5f * square(max(1 - x, 0)); };
+  for (int texel = static_cast<int>(floor(start)); static_cast<float>(texel - 1) < start + width; ++texel) {
+    add(texel, (tent_below(start + width - texel) - tent_below(start - texel)) / width);
+  }
+}
+
+/// The mean luminance of each cell.
+std::vector<float> resample(const TextureView& map, int side) {
+  const auto [width, height] = map.size;
+  std::vector<float> rows(static_cast<std::size_t>(height) * side);
+  tbb::parallel_for(0, height, [&, width = width](int y) {
+    std::vector<float> row(width);
+    for (int x = 0; x < width; ++x) {
+      row[x] = luminance(rgb_of(read_texel(map, x, y)));
+    }
+    for (int cell = 0; cell < side; ++cell) {
+      for_texels_in_cell(cell, side, width, [&](int x, float w) { rows[y * side + cell] += w * row[(x + width) % width]; });
+    }
+  });
+
+  std::vector<float> cells(side * side);
+  tbb::parallel_for(0, side, [&, height = height](int cell) {
+    for_texels_in_cell(cell, side, height, [&](int y, float w) {
+      for (int x = 0; x < side; ++x) cells[cell * side + x] += w * rows[std::clamp(y, 0, height - 1) * side + x];
+    });
+  });
+  return cells;
+}
+
+/// Fills in the odds below `node`, which covers `size` x `size` cells from (x, y), and returns its weight.
+float sum_quadtree(std::vector<Vec4<float>>& odds, const std::vector<float>& cells, int side, std::size_t node, int x,
+                   int y, int size) {
+  if (size == 1) return cells[y * side + x];
+  const int half = size / 2;
+  const auto child = [&](int i) {
+    return sum_quadtree(odds, cells, side, 4 * node + 1 + i, x + i % 2 * half, y + i / 2 * half, half);
+  };
+  const std::array quarters{child(0), child(1), child(2), child(3)};
+  const float left = quarters[0] + quarters[2];
+  const float right = quarters[1] + quarters[3];
+  const auto share = [](float part, float whole) { return whole > 0 ? part / whole : 0.5f; };
+  odds[node] = {share(left, left + right), share(quarters[0], left), share(quarters[1], right), 0};
+  return left + right;
+}
+
+}  // namespace
+
+Sky::Sky(const Environment& environment, bool leave_even_light)
+    : scale((environment.map ? splat(1.f) : to_vec(environment.color)) * environment.strength), levels_(kLevelsOfEvenSky) {
+  const auto sine = static_cast<float>(sin(radians(environment.rotate)));
+  const auto cosine = static_cast<float>(cos(radians(environment.rotate)));
+  basis = {{cosine, 0, -sine}, {0, 1, 0}, {sine, 0, cosine}};
+  if (environment.map) {
+    map.emplace(Texture{.bitmap = environment.map, .srgb = true, .wrap = {Wrap::kRepeat, Wrap::kClamp}});
+    levels_ = std::clamp<int>(std::bit_width(static_cast<unsigned>(map->size.height - 1)), levels_, kMostLevels);
+  }
+
+  const int side = 1 << levels_;
+  density_ = map ? resample(*map, side) : std::vector<float>(side * side, 1);
+  std::vector<float> solid_angles(side);
+  double light = 0;
+  for (int row = 0; row < side; ++row) {
+    solid_angles[row] = 2 * kPi / side * (cos(kPi * row / side) - cos(kPi * (row + 1) / side));
+    light += solid_angles[row] * std::accumulate(&density_[row * side], &density_[row * side] + side, 0.0);
+  }
+
+  const float even = leave_even_light ? static_cast<float>(1.001 * light / (4 * kPi)) : 0;
+  for (int cell = 0; cell < side * side; ++cell) density_[cell] = max(density_[cell] - even, 0) * solid_angles[cell / side];
+  odds_.resize(side * side / 3);
+  const float total = sum_quadtree(odds_, density_, side, 0, 0, 0, side);
+  for (float& density : density_) density *= static_cast<float>(side * side) / (total + kTiny);
+  sampled_light = total * luminance(scale);
+}
+
+}  // namespace sfumato

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "math/basis.hpp"
+#include "optics/sky_table.hpp"
+#include "optics/texture.hpp"
+#include "sfumato/scene.hpp"
+
+namespace sfumato {
+
+/// The environment, ready to look up and to sample.
+class Sky {
+ public:
+  /// With `leave_even_light`, the table holds only what is brighter than the mean: BSDF samples find the rest
+  /// better (Karlík et al. 2019).
+  Sky(const Environment& environment, bool leave_even_light);
+
+  [[nodiscard]] SkyTable table() const { return {levels_, odds_.data(), density_.data()}; }
+
+  Rgb<float> scale;  ///< The radiance, or what the map is multiplied by.
+  std::optional<TextureView> map;
+  Basis<float> basis;      ///< Of the map, in the world.
+  float sampled_light = 0;  ///< Luminance in the table, over all directions [sr]. If 0, there is no table.
+
+ private:
+  int levels_ = 0;
+  std::vector<Vec4<float>> odds_;
+  std::vector<float> density_;
+};
+
+}  // namespace sfumato

@@ -1,0 +1,113 @@
+#include "render/error_map.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <numeric>
+#include <span>
+
+#include "optics/display.hpp"
+#include "render/develop.hpp"
+
+namespace sfumato {
+namespace {
+
+float squared_displayed_difference(const Rgb<float>& a, const Rgb<float>& b, const Display& display) {
+  const Rgb<float> difference = displayed(a, display) - displayed(b, display);
+  return mean(difference * difference);
+}
+
+/// Of one sample. It is measured across the pixel's own standard error, so what the screen clips does not count.
+float displayed_variance(const Film& film, std::size_t pixel, const Display& display) {
+  const Tally& tally = film.tallies[pixel];
+  const float count = to_float(tally.count);
+  const float per_freedom = 1 / to_float(tally.count - tally.runs);
+  const Rgb<float> variance = rgb_of(tally.scatter) * (per_freedom / count);
+  const float of_alpha = tally.scatter[3] * per_freedom / 3;
+  if (max_part(variance) == 0) return of_alpha;
+
+  const Rgb<float> value = rgb_of(developed(film, pixel));
+  const Rgb<float> error{sqrt(variance.x), sqrt(variance.y), sqrt(variance.z)};
+  return count * squared_displayed_difference(value + error * 0.5f, value - error * 0.5f, display) + of_alpha;
+}
+
+/// With one sample a pixel, all there is to go by is how they differ from the next, as in an edge map.
+float variance_from_contrast(const Film& film, std::size_t pixel, const Display& display) {
+  const auto width = static_cast<std::size_t>(film.size.width);
+  const auto against = [&](std::size_t other) {
+    return squared_displayed_difference(rgb_of(developed(film, pixel)), rgb_of(developed(film, other)), display);
+  };
+  const std::size_t below = pixel + width;
+  return ((pixel + 1) % width != 0 ? against(pixel + 1) : 0) / 4 + (below < film.tallies.size() ? against(below) : 0) / 4;
+}
+
+/// Convolves with `kernel` down and across, taking all outside the picture as 0.
+std::vector<float> convolve(std::span<const float> values, const Size& size, std::span<const float> kernel) {
+  const int radius = static_cast<int>(kernel.size()) / 2;
+  const auto width = static_cast<std::size_t>(size.width);
+  std::vector<float> result(values.size());
+  tbb::parallel_for(0, size.height, [&](int y) {
+    std::vector<float> row(width + 2 * radius);
+    for (int other = max(y - radius, 0); other <= min(y + radius, size.height - 1); ++other) {
+      const float weight = kernel[other - y + radius];
+      for (std::size_t x = 0; x < width; ++x) row[x + radius] += weight * values[other * width + x];
+    }
+    for (std::size_t tap = 0; tap < kernel.size(); ++tap) {
+      const float weight = kernel[tap];
+      for (std::size_t x = 0; x < width; ++x) result[y * width + x] += weight * row[x + tap];
+    }
+  });
+  return result;
+}
+
+/// A weighted sum over each pixel's neighbours, without the pixel itself. The near ones follow edges, and the far ones
+/// notice light that few paths find.
+std::vector<float> sum_over_neighbours(std::span<const float> values, const Size& size) {
+  static constexpr std::array kNear{0.5f, 1.f, 0.5f};
+  static constexpr std::array kFar{0.03f, 0.07f, 0.12f, 0.16f, 0.19f, 0.2f, 0.19f, 0.16f, 0.12f, 0.07f, 0.03f};
+  constexpr float kOwn = kNear[kNear.size() / 2] * kNear[kNear.size() / 2] + kFar[kFar.size() / 2] * kFar[kFar.size() / 2];
+  std::vector<float> sums = convolve(values, size, kNear);
+  const std::vector<float> far = convolve(values, size, kFar);
+  for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = max(sums[i] + far[i] - kOwn * values[i], 0);
+  return sums;
+}
+
+}  // namespace
+
+std::optional<double> estimate_noise(const Film& film, const Display& display) {
+  const auto width = static_cast<std::size_t>(film.size.width);
+  std::vector<Vec2<double>> rows(film.size.height);  // squared error, and pixels
+  tbb::parallel_for(std::size_t{0}, rows.size(), [&](std::size_t y) {
+    for (std::size_t pixel = y * width; pixel < (y + 1) * width; ++pixel) {
+      const Tally& tally = film.tallies[pixel];
+      if (tally.second_count == 0) continue;
+      const Rgb<float> value = rgb_of(developed(film, pixel));
+      const Rgb<float> sum = value * to_float(tally.count);
+      const Rgb<float> first = (sum + tally.contrast) / to_float(2 * (tally.count - tally.second_count));
+      const Rgb<float> second = (sum - tally.contrast) / to_float(2 * tally.second_count);
+      const Rgb<float> error = (first - second) * 0.5f;
+      rows[y] = rows[y] + Vec2<double>{squared_displayed_difference(value + error * 0.5f, value - error * 0.5f, display), 1};
+    }
+  });
+  const auto [squared_error, pixels] = std::accumulate(rows.begin(), rows.end(), Vec2<double>{});
+  if (pixels == 0) return std::nullopt;
+  return sqrt(squared_error / pixels);
+}
+
+std::vector<float> estimate_need(const Film& film, const Display& display) {
+  const std::size_t pixels = film.tallies.size();
+  std::vector<float> variances(pixels);
+  std::vector<float> costs(pixels);
+  tbb::parallel_for(std::size_t{0}, pixels, [&](std::size_t pixel) {
+    const Tally& tally = film.tallies[pixel];
+    variances[pixel] = tally.count > tally.runs ? displayed_variance(film, pixel, display)
+                                                : variance_from_contrast(film, pixel, display);
+    costs[pixel] = tally.cost / to_float(max(tally.count, 1));
+  });
+
+  std::vector<float> need = sum_over_neighbours(variances, film.size);
+  costs = sum_over_neighbours(costs, film.size);
+  for (std::size_t pixel = 0; pixel < pixels; ++pixel) need[pixel] = sqrt(need[pixel] / (costs[pixel] + kTiny));
+  return need;
+}
+
+}  // namespace sfumato

@@ -1,0 +1,43 @@
+#include "render/meter.hpp"
+
+#include <algorithm>
+
+#include "render/develop.hpp"
+#include "render/exposure.hpp"
+
+namespace sfumato {
+namespace {
+
+constexpr float kPixels = 64 * 64;
+constexpr std::uint32_t kSamples = 32;
+
+// The middle of what is lit becomes mid-grey, unless that would burn out more than the brightest twentieth.
+constexpr float kMidGrey = 0.18f;
+constexpr float kHighlight = 1;
+constexpr float kShareBelowHighlight = 0.95f;
+
+}  // namespace
+
+float meter_exposure(CompiledScene scene, const Isa& isa, Recipe recipe) {
+  CameraOptics& camera = scene.camera;
+  const float shrink = sqrt(kPixels / (camera.size.x * camera.size.y));
+  const Vec2<float> size{std::ceil(camera.size.x * shrink), std::ceil(camera.size.y * shrink)};
+  camera.pixel_width *= camera.size.x / size.x;
+  camera.size = size;
+  recipe.hides_sky = true;
+  recipe.clamp = kInfinity;
+
+  Exposure exposure{scene, isa, {}};
+  exposure.add_round({recipe, std::vector(exposure.pixels(), kSamples)}, [] { return true; });
+  std::vector<float> lit;
+  for (const Float4& pixel : develop(exposure.film()).pixels) {
+    if (pixel[3] > 0.5f && luminance(rgb_of(pixel)) > 0) lit.push_back(luminance(rgb_of(pixel)) / pixel[3]);
+  }
+  if (lit.empty()) return 0;
+
+  std::ranges::sort(lit);
+  const auto quantile = [&](float share) { return lit[to_uint(share * to_float(lit.size()))]; };
+  return std::log2(min(kMidGrey / quantile(0.5f), kHighlight / quantile(kShareBelowHighlight)));
+}
+
+}  // namespace sfumato

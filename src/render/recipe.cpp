@@ -1,0 +1,47 @@
+#include "render/recipe.hpp"
+
+namespace sfumato {
+namespace {
+
+constexpr int kClassicRays = 4;
+constexpr double kClassicSamples = 16;
+
+/// These two are shown as they were published.
+bool is_textbook(const Settings& settings) {
+  return settings.adaptive == Adaptive::kEdges || settings.method == Method::kClassic;
+}
+
+}  // namespace
+
+Recipe recipe_of(const Settings& settings) {
+  const bool classic = settings.method == Method::kClassic;
+  const auto rays = [&](const std::optional<int>& given) {
+    return static_cast<std::uint32_t>(given.value_or(classic ? kClassicRays : 1));
+  };
+  return {.pattern = Pattern{settings.sampler},
+          .filter = PixelFilter{settings.filter.value_or(is_textbook(settings) ? Filter::kBox : Filter::kBlackmanHarris)},
+          .lens = settings.lens,
+          .antialias = !settings.without.contains(Effect::kAntialias),
+          .gloss = !settings.without.contains(Effect::kGloss),
+          .translucency = !settings.without.contains(Effect::kTranslucency),
+          .penumbra = !settings.without.contains(Effect::kPenumbra),
+          .bounces = settings.bounces,
+          .follows_diffuse = !classic,
+          .shadow_rays = rays(settings.shadow_rays),
+          .gloss_rays = rays(settings.gloss_rays),
+          .transmission_rays = rays(settings.transmission_rays),
+          .hides_sky = settings.transparent || settings.background,
+          .clamp = settings.clamp.value_or(kInfinity)};
+}
+
+bool wants_denoising(const Settings& settings) { return settings.denoise.value_or(!is_textbook(settings)); }
+
+Budget budget_of(const Settings& settings, bool denoised) {
+  Budget budget{settings.samples, settings.noise, settings.time};
+  if (settings.adaptive == Adaptive::kEdges) budget.samples = budget.samples.value_or(kClassicSamples);
+  if (budget.samples || budget.noise || budget.seconds) return budget;
+  if (settings.method == Method::kClassic) return {kClassicSamples, {}, {}};
+  return denoised ? Budget{64, 0.012, {}} : Budget{512, 0.005, {}};
+}
+
+}  // namespace sfumato

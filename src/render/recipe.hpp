@@ -1,0 +1,24 @@
+// Settings, with the choices that they leave open made.
+#pragma once
+
+#include <optional>
+
+#include "sfumato/settings.hpp"
+#include "trace/tracer.hpp"
+
+namespace sfumato {
+
+Recipe recipe_of(const Settings& settings);
+
+bool wants_denoising(const Settings& settings);
+
+/// The first of these that is reached ends a render. There is always at least one.
+struct Budget {
+  std::optional<double> samples;  ///< Camera rays a pixel.
+  std::optional<double> noise;
+  std::optional<double> seconds;
+};
+
+Budget budget_of(const Settings& settings, bool denoised);
+
+}  // namespace sfumato

@@ -1,0 +1,108 @@
+#include "render/rounds.hpp"
+
+#include <algorithm>
+
+#include "render/allocate.hpp"
+#include "render/develop.hpp"
+#include "render/edge_map.hpp"
+#include "render/error_map.hpp"
+
+namespace sfumato {
+namespace {
+
+constexpr double kGrowth = 3;
+/// Fewer samples a pixel than this say too little of the noise.
+constexpr double kLeastToJudge = 8;
+/// Past this, sample numbers would not be exact as floats. It ends a render whose noise target is out of reach.
+constexpr double kMostSamples = 1 << 20;
+
+}  // namespace
+
+Rounds::Rounds(Exposure& exposure, const Recipe& recipe, const Budget& budget, const Display& display,
+               const std::function<bool(double)>& on_progress)
+    : exposure_(exposure),
+      recipe_(recipe),
+      budget_(budget),
+      display_(display),
+      on_progress_(on_progress),
+      expected_samples_(budget.samples.value_or(kMostSamples)) {}
+
+double Rounds::samples_so_far() const {
+  return static_cast<double>(exposure_.camera_rays()) / static_cast<double>(exposure_.pixels());
+}
+
+bool Rounds::run(const Round& round) {
+  const bool whole = exposure_.add_round(round, [&] {
+    const double of_time = budget_.seconds ? seconds_since(start_) / max(*budget_.seconds, 1e-9) : 0;
+    progress_ = std::clamp(max(samples_so_far() / expected_samples_, of_time), progress_, 1.0);
+    interrupted_ = on_progress_ && !on_progress_(progress_);
+    return !interrupted_ && (of_time < 1 || !has_picture_);
+  });
+  has_picture_ = true;
+  return whole;
+}
+
+bool Rounds::run_evenly(const Recipe& recipe, double samples) {
+  return run({recipe, std::vector(exposure_.pixels(), static_cast<std::uint32_t>(samples))});
+}
+
+std::optional<double> Rounds::next_goal() {
+  const double done = samples_so_far();
+  double end = budget_.samples.value_or(kMostSamples);
+  if (budget_.noise && done >= kLeastToJudge) {
+    const double excess = estimate_noise(exposure_.film(), display_).value_or(kInfinity) / *budget_.noise;
+    if (excess <= 1.02) return std::nullopt;
+    end = min(end, done * max(excess * excess, 1.1));
+  }
+  if (budget_.seconds) end = min(end, done * *budget_.seconds / seconds_since(start_));
+  expected_samples_ = end;
+  if (end < done * 1.0001 || (budget_.seconds && end < done * 1.02)) return std::nullopt;
+
+  // Time and noise are only foreseen, so the last round toward them is a small one.
+  const bool is_sure = !budget_.noise && !budget_.seconds;
+  if (!is_sure && end > 1.5 * done && end != budget_.samples) end = done + 0.7 * (end - done);
+  return end < 1.3 * kGrowth * done ? end : kGrowth * done;
+}
+
+void Rounds::sample_evenly() {
+  // A known count is one round, which for jitter, the grid and the Poisson disk is one whole pattern.
+  const bool is_sure = !budget_.noise && !budget_.seconds;
+  std::optional<double> goal = is_sure ? *budget_.samples : 1;
+  while (goal && run_evenly(recipe_, std::ceil(*goal) - std::round(samples_so_far()))) goal = next_goal();
+}
+
+void Rounds::sample_by_error() {
+  const double samples = budget_.samples.value_or(64);
+  double pilot = samples < 4 ? 1 : std::clamp(std::exp2(floor(std::log2(samples / 8))), 2.0, 16.0);
+  if (budget_.seconds) {  // so that there is a picture soon
+    if (!run_evenly(recipe_, 1) || !next_goal()) return;
+    pilot = std::clamp(floor(expected_samples_ / 4), 1.0, pilot) - 1;
+  }
+  if (!run_evenly(recipe_, pilot)) return;
+
+  for (std::optional<double> goal = next_goal(); goal; goal = next_goal()) {
+    const auto total = static_cast<std::uint64_t>(*goal * static_cast<double>(exposure_.pixels()));
+    if (total <= exposure_.camera_rays()) return;
+    const Film& film = exposure_.film();
+    if (!run({recipe_, allocate(film.tallies, estimate_need(film, display_), total - exposure_.camera_rays())})) return;
+  }
+}
+
+std::vector<bool> Rounds::sample_edges(std::optional<std::vector<bool>> mask, float threshold) {
+  Recipe through_centres = recipe_;
+  through_centres.antialias = false;
+  const bool whole = run_evenly(through_centres, 1);
+  std::vector<bool> edges = mask ? std::move(*mask) : find_edges(develop(exposure_.film()), display_, threshold);
+  if (!whole) return edges;
+
+  std::vector<std::uint32_t> counts(edges.size());
+  for (std::size_t pixel = 0; pixel < edges.size(); ++pixel) {
+    if (edges[pixel]) counts[pixel] = static_cast<std::uint32_t>(*budget_.samples);
+  }
+  const auto edge_pixels = static_cast<double>(std::count(edges.begin(), edges.end(), true));
+  expected_samples_ = 1 + *budget_.samples * edge_pixels / static_cast<double>(edges.size());
+  run({recipe_, counts, true});
+  return edges;
+}
+
+}  // namespace sfumato

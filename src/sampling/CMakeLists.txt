@@ -1,0 +1,1 @@
+sfumato_layer(sampling SOURCES poisson_disk.cpp)

@@ -1,0 +1,55 @@
+// Running sums over the samples of each pixel.
+#pragma once
+
+#include <vector>
+
+#include "math/vector.hpp"
+#include "sfumato/types.hpp"
+
+namespace sfumato {
+
+struct Tally {
+  Float4 sum{};      ///< Radiance and alpha.
+  Float4 scatter{};  ///< Squared differences from the mean of the run that each sample came in.
+  Rgb<float> contrast{};  ///< Where two independent patterns share the samples: the first's sum less the second's.
+  float cost = 0;           ///< Work done, in surfaces shaded.
+  std::uint32_t count = 0;
+  std::uint32_t second_count = 0;
+  std::uint32_t runs = 0;
+};
+
+/// What the denoiser is guided by: the first surface on each path that is not a mirror or clear glass.
+struct Guides {
+  Rgb<float> albedo{};
+  Vec3<float> normal{};
+
+  Guides& operator+=(const Guides& more) { return *this = {albedo + more.albedo, normal + more.normal}; }
+};
+
+/// Of the camera rays that met a shadow catcher.
+struct Catch {
+  Float4 backdrop{};    ///< Radiance and alpha behind it.
+  float rays = 0;
+  float unblocked = 0;  ///< Direct light on it if nothing were in the way, in luminance.
+  float lit = 0;        ///< The part that did arrive.
+
+  Catch& operator+=(const Catch& more) {
+    for (int i = 0; i < 4; ++i) backdrop[i] += more.backdrop[i];
+    return *this = {backdrop, rays + more.rays, unblocked + more.unblocked, lit + more.lit};
+  }
+
+  /// The radiance and alpha that these rays add, if `share` of the light arrives: a shadow is black and opaque.
+  [[nodiscard]] Float4 seen(float share) const {
+    return {backdrop[0] * share, backdrop[1] * share, backdrop[2] * share, mix(rays, backdrop[3], share)};
+  }
+  [[nodiscard]] float lit_share() const { return unblocked > 0 ? min(lit / unblocked, 1) : 1; }
+};
+
+struct Film {
+  Size size;
+  std::vector<Tally> tallies;  ///< Rows from the top.
+  std::vector<Guides> guides;  ///< Empty if there is no denoising.
+  std::vector<Catch> catches;  ///< Empty if there is no shadow catcher.
+};
+
+}  // namespace sfumato

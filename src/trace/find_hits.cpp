@@ -1,0 +1,70 @@
+// Takes each path to its next surface, adds the light that it meets on the way, and sorts the hits by material.
+#include "trace/intersect.hpp"
+#include "trace/lighting.hpp"
+
+namespace sfumato {
+inline namespace SFUMATO_ISA {
+namespace {
+
+Seen seen_by(const Wave& wave) { return wave.bounce == 0 ? Seen::kByCamera : Seen::kByScatteredRay; }
+
+void set_alpha(Wave& wave, const Path<Pack>& path, float alpha, PackMask mask) {
+  if (wave.bounce > 0 || !wave.recipe->hides_sky) return;
+  const PerLane<std::uint32_t> slots = lanes_of(path.slot);
+  for_each_lane(mask, [&](int lane) { wave.samples.color[slots[lane]][3] = alpha; });
+}
+
+/// Beer and Lambert's law, for the paths that ran inside coloured glass.
+void absorb(const CompiledScene& scene, Path<Pack>& path, Pack distance) {
+  const PackMask inside = has(path.flags, path_flag::kAbsorbed) && distance < kInfinity;
+  if (!any(inside)) return;
+  const Vec4<Pack> rate = gather(scene.materials.absorption(), path.flags >> path_flag::kMediumShift);
+  const Pack depth = select(inside, -max(distance, 0.f), 0.f);
+  path.throughput = path.throughput * Rgb<Pack>{exp(rate.x * depth), exp(rate.y * depth), exp(rate.z * depth)};
+}
+
+void escape(Wave& wave, const Path<Pack>& path, PackMask escaped) {
+  set_alpha(wave, path, 0, escaped);
+  const Rgb<Pack> light = light_from_afar(wave, path, escaped, seen_by(wave));
+  wave.add_light(path.slot, path.throughput * light, escaped && max_part(light) > 0.f);
+  if (!wave.samples.guides.empty()) wave.add_guides(path, light, {}, escaped && has(path.flags, path_flag::kSeeksGuides));
+}
+
+void pass_lamps(Wave& wave, const Path<Pack>& path, Pack distance) {
+  const Lights& lights = wave.scene.lights;
+  if (lights.shapes.shapes.empty() || (wave.bounce == 0 && !lights.any_visible)) return;
+  const Rgb<Pack> light = light_from_lamps(wave, path, distance, seen_by(wave));
+  const PackMask met = max_part(light) > 0.f;
+  wave.add_light(path.slot, path.throughput * light, met);
+  set_alpha(wave, path, 1, met);
+}
+
+void sort_by_material(Wave& wave, const Arrival<Pack>& arrival, PackMask landed) {
+  const UintPack flags = gather(wave.scene.surface_flags.data(), arrival.hit.surface);
+  landed = landed && (!has(arrival.path.flags, path_flag::kLast) || has(flags, surface_flag::kGlows));
+  if (wave.bounce == 0 && !wave.samples.catches.empty()) {
+    const PackMask on_catcher = has(flags, surface_flag::kCatchesShadows);
+    wave.at_catcher.push(arrival, landed && on_catcher);
+    landed = landed && !on_catcher;
+  }
+  for (std::uint32_t kind = 0; kind < wave.arrivals.size(); ++kind) {
+    wave.arrivals[kind].push(arrival, landed && (flags & surface_flag::kKind) == kind);
+  }
+}
+
+}  // namespace
+
+void find_hits(Wave& wave) {
+  wave.paths.drain([&](Path<Pack>& path, PackMask active) {
+    const UintPack seed = wave.scene.groups.empty() ? UintPack{0U} : ray_seed(path.id, wave.bounce);
+    const Hit<Pack> hit = nearest_hit(wave, path.ray, path.slot, seed, active);
+    const PackMask escaped = hit.distance == kInfinity;
+    if (any(escaped)) escape(wave, path, escaped);
+    pass_lamps(wave, path, hit.distance);
+    absorb(wave.scene, path, hit.distance);
+    if (const PackMask landed = active && !escaped; any(landed)) sort_by_material(wave, {path, hit}, landed);
+  });
+}
+
+}  // namespace SFUMATO_ISA
+}  // namespace sfumato

@@ -1,0 +1,94 @@
+// Which light a shadow ray is aimed at, and how likely that was.
+#pragma once
+
+#include <utility>
+
+#include "optics/lights.hpp"
+#include "trace/wave.hpp"
+
+namespace sfumato {
+inline namespace SFUMATO_ISA {
+
+/// The importance of every root to a pack of receivers.
+class RootScores {
+ public:
+  RootScores(const LightForest& forest, const Receiver<Pack>& receiver) : roots_(forest.roots) {
+    Pack sum = 0.f;
+    for (std::uint32_t root = 0; root < roots_; ++root) {
+      sums_[root] = sum = sum + importance(broadcast(forest.clusters[root]), receiver);
+    }
+    total_ = sum;
+  }
+
+  [[nodiscard]] Pack total() const { return total_; }
+
+  struct Pick {
+    UintPack root;
+    Pack probability;  ///< 0 where no light is in sight.
+    Pack rest;         ///< What is left of the number that picked it: uniform again.
+  };
+
+  [[nodiscard]] Pick pick(Pack u) const {
+    const Pack target = u * total_;
+    Pack root = 0.f, below = 0.f, above = total_;
+    for (std::uint32_t i = 0; i + 1 < roots_; ++i) {
+      const PackMask passed = sums_[i] <= target;
+      root = root + select(passed, 1.f, 0.f);
+      below = select(passed, sums_[i], below);
+      above = select(passed, above, min(above, sums_[i]));
+    }
+    const PackMask found = above > below;
+    return {to_uint(root), select(found, (above - below) / total_, 0.f),
+            select(found, min((target - below) / (above - below), kOneBelow), u)};
+  }
+
+ private:
+  std::uint32_t roots_;
+  std::array<Pack, kMostRoots> sums_;  ///< Running.
+  Pack total_;
+};
+
+struct Leaf {
+  UintPack emitter;
+  Pack probability;  ///< Of the way down to it.
+};
+
+/// Walks from `root` down to a leaf. `goes_first(odds)` says which lanes take the first child, given its odds.
+template <class GoesFirst>
+Leaf descend(const LightForest& forest, const Receiver<Pack>& receiver, UintPack root, GoesFirst goes_first) {
+  LightCluster<Pack> node = gather(forest.clusters.data(), root);
+  Pack probability = 1.f;
+  for (PackMask inner = node.children != 0U; any(inner); inner = node.children != 0U) {
+    const LightCluster<Pack> first = gather(forest.clusters.data(), node.children);
+    const LightCluster<Pack> second = gather(forest.clusters.data(), node.children + 1U);
+    const Pack score = importance(first, receiver);
+    const Pack both = score + importance(second, receiver);
+    const Pack odds = select(both > 0.f, score / both, 0.5f);
+    const PackMask is_first = goes_first(odds);
+    probability = select(inner, probability * select(is_first, odds, 1.f - odds), probability);
+    node = select_words(inner, select_words(is_first, first, second), node);
+  }
+  return {node.emitter, probability};
+}
+
+/// How likely a shadow ray from the origin of `path` was to be aimed at `emitter`.
+inline Pack choice_probability(const LightForest& forest, const Path<Pack>& path, const Emitter<Pack>& emitter) {
+  const PackMask in_tree = has(emitter.flags, emitter_flag::kInTree) && path.pdf < kInfinity;
+  if (!any(in_tree)) return 0.f;
+
+  const Receiver<Pack> receiver{path.ray.origin, path.receiver_normal};
+  const Pack of_root = importance(gather(forest.clusters.data(), emitter.root), receiver) / path.total_importance;
+  UintPack trail = emitter.trail;
+  const Leaf leaf = descend(forest, receiver, emitter.root, [&](Pack) { return !has(std::exchange(trail, trail >> 1), 1); });
+  return select(in_tree && path.total_importance > 0.f, min(of_root, 1.f) * leaf.probability, 0.f);
+}
+
+/// The share of a light that a scattered ray keeps, where a shadow ray aimed at it has density `pdf` for that direction.
+inline Pack share_of_scattered_ray(const LightForest& forest, const Path<Pack>& path, const Emitter<Pack>& emitter,
+                                   Pack pdf) {
+  const Pack probability = choice_probability(forest, path, emitter);
+  return select(probability > 0.f, power_heuristic(path.pdf, probability * pdf), 1.f);
+}
+
+}  // namespace SFUMATO_ISA
+}  // namespace sfumato

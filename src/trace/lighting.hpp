@@ -1,0 +1,43 @@
+// Light, as rays meet it and as shadow rays seek it.
+#pragma once
+
+#include "trace/light_choice.hpp"
+#include "trace/surface.hpp"
+
+namespace sfumato {
+inline namespace SFUMATO_ISA {
+
+struct IncomingLight {
+  Vec3<Pack> wi;
+  Rgb<Pack> light;  ///< Radiance over `pdf`; 0 where the sample failed.
+  Pack pdf;         ///< Of choosing the light and then `wi`. Infinite for a light of no size.
+  Vec3<Pack> target;  ///< Where the shadow ray should end.
+};
+
+/// Picks one light for each lane, and a point on it.
+IncomingLight sample_light(const Wave& wave, const Receiver<Pack>& receiver, const RootScores& scores,
+                           const SampleId<Pack>& id, Pack time);
+
+/// The camera sees only the lamps that are visible, and may see transparency for the sky.
+enum class Seen : std::uint8_t { kByCamera, kByScatteredRay };
+
+// These give the share of the radiance along a path that shadow rays leave to it.
+/// From the lamps that it passes within `distance`.
+Rgb<Pack> light_from_lamps(const Wave& wave, const Path<Pack>& path, Pack distance, Seen seen);
+/// From the sky and the suns.
+Rgb<Pack> light_from_afar(const Wave& wave, const Path<Pack>& path, PackMask escaped, Seen seen);
+/// From the glowing surface that it has hit.
+Rgb<Pack> light_from_surface(const Wave& wave, const Path<Pack>& path, const SurfacePoint& point,
+                             const Substrate<Pack>& substrate);
+
+/// Queues a shadow ray, if there is light to gain by it.
+HWY_INLINE void cast_shadow_ray(Wave& wave, const Vec3<Pack>& origin, const Vec3<Pack>& target, Pack time,
+                                const Rgb<Pack>& light, UintPack slot, const SampleId<Pack>& id, PackMask active) {
+  const Pack distance = length(target - origin);
+  const UintPack seed = wave.scene.groups.empty() ? UintPack{0U} : ray_seed(id, -1 - wave.bounce);
+  wave.shadow_rays.push({{origin, (target - origin) / distance, time}, distance, light, slot, seed},
+                        active && max_part(light) > 0.f && distance > 0.f);
+}
+
+}  // namespace SFUMATO_ISA
+}  // namespace sfumato
