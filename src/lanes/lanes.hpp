@@ -74,6 +74,8 @@ inline float rough_rsqrt(float x) { return 1.f / sqrt(x); }
 constexpr float to_float(std::uint32_t x) { return static_cast<float>(x); }
 constexpr std::uint32_t to_uint(float x) { return static_cast<std::uint32_t>(x); }
 
+constexpr std::uint32_t bits_of(float x) { return std::bit_cast<std::uint32_t>(x); }
+
 constexpr std::uint32_t reverse_bits(std::uint32_t x) {
   x = (x & 0x55555555U) << 1 | (x >> 1 & 0x55555555U);
   x = (x & 0x33333333U) << 2 | (x >> 2 & 0x33333333U);
