@@ -39,7 +39,7 @@ double distance_to(const Triangle& triangle, const Probe& probe) {
   const Point offset = probe.origin - triangle.corner;
   const double scale = 1 / dot(triangle.u, across);
   const double u = dot(offset, across) * scale;
-  if (!(u >= 0 && u <= 1)) return kInfinity;
+  if (u < 0 || u > 1) return kInfinity;
   const Point along = cross(offset, triangle.u);
   const double v = dot(probe.direction, along) * scale;
   const double distance = dot(triangle.v, along) * scale;
