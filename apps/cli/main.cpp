@@ -88,7 +88,7 @@ void add_set(CLI::App& app, std::vector<Override>& overrides) {
 
 CLI::App& add_command(CLI::App& app, const char* name, const char* description, const char* footer) {
   CLI::App& command = *app.add_subcommand(name, description);
-  command.footer(footer)->get_help_ptr()->option_text("-h, --help");
+  command.footer(footer)->get_help_ptr()->option_text("-h, --help")->group("Options");
   return command;
 }
 
@@ -146,7 +146,7 @@ void add_pattern(CLI::App& app, PatternRequest& request) {
       ->check(CLI::IsMember(names));
   add(command, "-o, --output FILE", request.output, "The picture to write. Default: NAME.png.");
   add(command, "--count N", request.count, fmt::format("Points in the pattern. Default: {}.", request.count))
-      ->check(CLI::Range(1, 1 << 14));
+      ->check(CLI::Range(1, 1 << 16));
   add(command, "--size N", request.size, fmt::format("Pixels along each panel's side. Default: {}.", request.size))
       ->check(CLI::Range(16, 4096));
   add(command, "--seed N", request.seed, "Another seed gives other points. Default: 0.");

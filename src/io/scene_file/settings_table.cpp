@@ -145,7 +145,7 @@ void add_quality(Rows& rows) {
   rows.group = "Quality";
   rows.table = "render";
   rows.add(&Settings::samples, {.name = "samples", .form = "N", .limits = {1, 1 << 24},
-      .default_value = "enough for a clean picture; 16 with edges",
+      .default_value = "enough for a clean picture; 16 with edges or classic",
       .help = "Camera rays a pixel: on average with adaptive auto, at each edge pixel with edges, exactly with off. "
               "Of samples, noise and time, the first one reached ends the render."});
   rows.add(&Settings::noise, {.name = "noise", .form = "X", .limits = {0, 1, true},
@@ -231,11 +231,11 @@ void add_method(Rows& rows) {
       .help = "path follows all light. classic is the recipe of Cook, Porter and Carpenter, which passes none between "
               "matte surfaces."});
   rows.add(&Settings::shadow_rays, {.name = "shadow_rays", .form = "N", .limits = kRayCount,
-      .default_value = "the method's choice", .help = "Rays toward the lights, at the first surface that is lit."});
+      .default_value = "1; 4 with classic", .help = "Rays toward the lights, at the first surface that is lit."});
   rows.add(&Settings::gloss_rays, {.name = "gloss_rays", .form = "N", .limits = kRayCount,
-      .default_value = "the method's choice", .help = "Rays about the mirror direction, at the first glossy surface."});
+      .default_value = "1; 4 with classic", .help = "Rays about the mirror direction, at the first glossy surface."});
   rows.add(&Settings::transmission_rays, {.name = "transmission_rays", .form = "N", .limits = kRayCount,
-      .default_value = "the method's choice", .help = "Rays about the refracted direction, at the first glass."});
+      .default_value = "1; 4 with classic", .help = "Rays about the refracted direction, at the first glass."});
   rows.add(&Settings::sampler, {.name = "sampler",
       .help = "The pattern of the samples, in the pixel and in every other dimension."});
   rows.add(&Settings::lens, {.name = "lens",
