@@ -20,10 +20,6 @@ constexpr double kFill = 0.86;  // of the picture, which leaves a margin and roo
 
 enum class Lighting : std::uint8_t { kNone, kByScene, kByModelLamps, kByModelGlow };
 
-bool is_models_own(Lighting lighting) {
-  return lighting == Lighting::kByModelLamps || lighting == Lighting::kByModelGlow;
-}
-
 Size default_size(const Scene& scene) {
   const std::optional<ModelCamera> own =
       scene.camera.placement || scene.settings.view ? std::nullopt : chosen_camera(scene);
@@ -102,7 +98,7 @@ Stage set_stage(const Scene& scene, const WarningHandler& warn) {
   Settings& settings = staged.settings;
   Camera& camera = staged.camera;
   const Subject subject(scene);
-  const bool is_empty = subject.bounds().empty();
+  const bool is_empty = subject.bounds().empty() || subject.bounds().size() == Point{};
   if (settings.camera || (settings.view && !is_empty)) camera.placement.reset();
   if (!settings.size) settings.size = default_size(staged);
   if (is_empty) return without_geometry(std::move(staged));
@@ -118,13 +114,14 @@ Stage set_stage(const Scene& scene, const WarningHandler& warn) {
 
   if (settings.look == Look::kClay) turn_to_clay(staged);
   const bool has_studio = wants_studio(settings, lighting);
-  if (has_studio && !staged.environment) add_studio_light(staged, first.motion[0]);
+  if (has_studio && !staged.environment) add_studio_light(staged, subject, first.motion[0]);
   const bool has_floor = has_studio || (settings.studio == Studio::kAuto && is_bare_model_in_environment(scene));
   if (has_floor && !subject.has_ground()) add_studio_floor(staged, subject.bounds(), first.motion[0]);
   if (!has_studio && lighting == Lighting::kNone) {
     warn({.problem = "nothing lights the scene", .remedy = "add a light or an environment, or set studio to auto"});
   }
-  return {std::move(staged), is_models_own(lighting)};
+  return {std::move(staged),
+          !has_studio && (lighting == Lighting::kByModelLamps || lighting == Lighting::kByModelGlow)};
 }
 
 }  // namespace sfumato

@@ -6,11 +6,15 @@ namespace sfumato {
 namespace {
 
 constexpr Color kBackdrop{0.8f, 0.8f, 0.81f};
-constexpr Color kStudioFloor{0.55f, 0.55f, 0.55f};
-constexpr Color kOutdoorFloor{0.42f, 0.39f, 0.34f};
-constexpr Color kClay{0.62f, 0.5f, 0.42f};
-constexpr Lamp kSun{.type = LightType::kSun, .color = {1, 0.93f, 0.82f}, .strength = 2.7f, .angle = 2};
+constexpr Color kBackdropOfPale{0.3f, 0.31f, 0.33f};
+constexpr float kPale = 0.68f;  // the albedo from which a surface melts into the usual backdrop
+constexpr Color kStudioFloor{0.42f, 0.42f, 0.42f};
+constexpr Color kOutdoorFloor{0.52f, 0.49f, 0.43f};
+constexpr Color kClay{0.56f, 0.42f, 0.33f};
+constexpr Lamp kSun{.type = LightType::kSun, .color = {1, 0.92f, 0.78f}, .strength = 2.5f, .angle = 2};
 constexpr Double2 kSunPlace{-48, 46};  // degrees round from the camera, and up
+
+constexpr double kOutshine = 3;
 
 // In diagonals of the subject. The gap keeps the floor out of a flat base.
 constexpr double kFloorWidth = 60;
@@ -20,6 +24,28 @@ constexpr double kFloorGap = 2e-4;
 std::string add_material(Scene& scene, Material material) {
   while (scene.materials.contains(material.name)) material.name += '+';
   return scene.materials.emplace(material.name, material).first->first;
+}
+
+/// Whether most primitives are plain and nearly white, as are those of a glTF file with no materials.
+bool is_pale(const Shot& shot) {
+  std::ptrdiff_t balance = 0;
+  for (const PosedMesh& posed : shot.meshes) {
+    const Material& material = *posed.appearance.material;
+    const bool is_plain = !material.color.texture && posed.mesh->colors.empty() && material.transmission.factor == 0;
+    balance += std::ssize(posed.mesh->indices) * (is_plain && min_part(to_vec(material.color.factor)) > kPale ? 1 : -1);
+  }
+  return balance > 0;
+}
+
+/// Roughly the radiance of a white surface of the subject that faces all the lamps at once.
+double brightness_of_lamps(const Subject& subject) {
+  const Bounds<double>& bounds = subject.bounds();
+  double irradiance = 0;
+  for (const auto& [lamp, motion] : subject.at_start().lights) {
+    const double distance = max(length(motion[0].origin - bounds.centre()), length(bounds.size()) / 2);
+    irradiance += lamp.strength * luminance(to_vec(lamp.color)) / (lamp.type == LightType::kSun ? 1 : square(distance));
+  }
+  return irradiance / kPi;
 }
 
 Material clay_in_place_of(const Material& material) {
@@ -52,19 +78,24 @@ std::shared_ptr<const Model> clay_in_place_of(Model model) {
 
 }  // namespace
 
-void add_studio_light(Scene& scene, const Transform& eye) {
+void add_studio_light(Scene& scene, const Subject& subject, const Transform& eye) {
   Settings& settings = scene.settings;
+  // A model's lamps come in any units. The studio outshines them, and the exposure takes that back.
+  const auto strength = static_cast<float>(scene.lights.empty() ? 1 + kOutshine * brightness_of_lamps(subject) : 1);
+  settings.exposure -= std::log2(strength);
+
   const double azimuth = atan2(-eye.x.z, eye.x.x) / radians(1);
   if (settings.look == Look::kOutdoor) {
     const auto sky = paint_sky(direction_at(kSunPlace[0], kSunPlace[1]), cast<double>(to_vec(kOutdoorFloor)));
-    scene.environment = {.map = sky, .rotate = azimuth};
+    scene.environment = {.map = sky, .strength = strength, .rotate = azimuth};
     scene.lights.push_back({kSun, {.rotate = {-kSunPlace[1], azimuth + kSunPlace[0], 0}}});
+    scene.lights.back().lamp.strength *= strength;
     return;
   }
-  scene.environment = {.map = paint_soft_boxes(), .rotate = azimuth};
-  if (!settings.transparent && !settings.background) {
-    settings.background = settings.look == Look::kWhite ? Color{1, 1, 1} : kBackdrop;
-  }
+  scene.environment = {.map = paint_soft_boxes(), .strength = strength, .rotate = azimuth};
+  if (settings.transparent || settings.background) return;
+  settings.background = settings.look == Look::kWhite ? Color{1, 1, 1} : kBackdrop;
+  if (settings.look == Look::kStudio && is_pale(subject.at_start())) settings.background = kBackdropOfPale;
 }
 
 void add_studio_floor(Scene& scene, const Bounds<double>& bounds, const Transform& eye) {

@@ -13,11 +13,11 @@ struct SoftBox {
 };
 
 constexpr std::array kSoftBoxes{
-    SoftBox{-42, 38, 42, 36, 4.2},  // key: over the camera's left shoulder
-    SoftBox{62, 20, 26, 36, 1.3},   // fill
-    SoftBox{0, 86, 50, 30, 1.8},    // overhead: draws the shadow in under the subject
-    SoftBox{140, 26, 14, 44, 3.0},  // rims: part the subject from the backdrop
-    SoftBox{-125, 22, 12, 38, 1.6},
+    SoftBox{-46, 40, 42, 36, 5.7},  // key: over the camera's left shoulder
+    SoftBox{58, 22, 26, 36, 1.0},   // fill
+    SoftBox{0, 86, 50, 30, 1.5},    // overhead: draws the shadow in under the subject
+    SoftBox{135, 36, 14, 40, 2.4},  // rims: part the subject from the backdrop
+    SoftBox{-120, 28, 12, 36, 1.2},
 };
 
 double smoothstep(double from, double to, double value) {
@@ -57,7 +57,7 @@ std::shared_ptr<const Bitmap> paint_soft_boxes() {
   }
   return paint([&](const Point& toward) {
     // The walls are bright at the horizon, where they meet the floor, and darken upward to give metal some form.
-    double radiance = mix(0.55, 0.16, smoothstep(0, 0.45, toward.y));
+    double radiance = mix(0.45, 0.13, smoothstep(0, 0.5, toward.y));
     for (std::size_t i = 0; i < kSoftBoxes.size(); ++i) {
       const auto [x, y, z] = onto_boxes[i].vector(toward);
       if (z <= 0) continue;
@@ -70,8 +70,8 @@ std::shared_ptr<const Bitmap> paint_soft_boxes() {
 }
 
 std::shared_ptr<const Bitmap> paint_sky(const Point& toward_sun, const Rgb<double>& ground) {
-  constexpr Rgb<double> kZenith{0.13, 0.24, 0.52};
-  constexpr Rgb<double> kHaze{0.62, 0.69, 0.78};
+  constexpr Rgb<double> kZenith{0.19, 0.28, 0.48};
+  constexpr Rgb<double> kHaze{0.68, 0.73, 0.8};
   constexpr Rgb<double> kAureole{0.9, 0.8, 0.62};
   return paint([&](const Point& toward) {
     if (toward.y < 0) return mix(ground, kHaze, exp(14 * toward.y));

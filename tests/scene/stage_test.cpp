@@ -176,6 +176,28 @@ TEST(Studio, CountsALampAsLightButNotAGlowingDetail) {
   EXPECT_TRUE(stage(bare(model)).needs_metering);
 }
 
+TEST(Studio, OutshinesAModelsLampsWhateverTheirUnits) {
+  for (const float candela : {200.f, 10870.f}) {
+    Model model = model_with(triangle());
+    model.nodes.push_back({.transform = {.translation = {0.5, 2.5, 0.5}}, .lamp = Lamp{.strength = candela}});
+    Scene scene = bare(model);
+    scene.settings.studio = Studio::kOn;
+    const Stage staged = stage(scene);
+    const float gain = std::exp2(staged.scene.settings.exposure);
+    EXPECT_FALSE(staged.needs_metering);
+    EXPECT_NEAR(staged.scene.environment->strength * gain, 1, 1e-5);
+    EXPECT_NEAR(candela / 4 / kPi * gain, 0.33, 0.02);
+  }
+}
+
+TEST(Studio, PutsADarkerBackdropBehindAWhiteModel) {
+  Model model = model_with(triangle());
+  model.materials[0].color.factor = {1, 1, 1};
+  EXPECT_LT(stage(bare(model)).scene.settings.background->at(1), 0.4);
+  model.materials[0].color.factor = {1, 0.2f, 0.2f};
+  EXPECT_GT(stage(bare(model)).scene.settings.background->at(1), 0.7);
+}
+
 TEST(Studio, HasAWhiteLookAndAClayOneThatLeavesARoomLit) {
   Model model = room();
   model.materials[0].metallic.factor = 1;
