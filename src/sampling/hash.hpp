@@ -1,6 +1,8 @@
 // Random numbers as pure functions. U is std::uint32_t, or a pack of them.
 #pragma once
 
+#include <array>
+
 #include "lanes/lanes.hpp"
 
 namespace sfumato {
@@ -32,11 +34,13 @@ U shuffle(U index, U count, U seed) {
   for (const int shift : {1, 2, 4, 8, 16}) mask = mask | mask >> shift;
 
   // A bijection on the next power of two, repeated until it lands in range (Kensler 2013).
+  const std::array<U, 4> keys{hash(seed), hash(seed + 1U), hash(seed + 2U), hash(seed + 3U)};
   const auto stir = [&](U x) {
-    x = ((x ^ seed) * 0xe170893dU + (seed >> 16)) & mask;
-    x = ((x ^ x >> 4) * (seed >> 7 | 1U) + (seed >> 23)) & mask;
-    x = ((x ^ x >> 1 ^ x >> 9) * 0x6935fa69U + (seed >> 11)) & mask;
-    return x ^ x >> 2;
+    for (const U key : keys) {
+      x = (x * (key | 1U) + (key >> 16)) & mask;
+      x = x ^ x >> 1 ^ x >> 4;
+    }
+    return x;
   };
   index = stir(index);
   while (!all(index < count)) index = select(index < count, index, stir(index));
