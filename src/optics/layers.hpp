@@ -130,7 +130,8 @@ void add_glass(Bsdf<F>& bsdf, const ShadingContext& context, const Substrate<F>&
 template <Lanes F>
 F add_facets(Bsdf<F>& bsdf, const ShadingContext& context, const Substrate<F>& substrate, const Finish<F>* finish,
              Mask<F> front, const Vec2<F>& alpha, F light) {
-  bsdf.has_facets = any(substrate.specular + substrate.metallic + substrate.transmission > 0.f);
+  const bool has_film = finish != nullptr && any(finish->film > 0.f);
+  bsdf.has_facets = has_film || any(substrate.specular + substrate.metallic + substrate.transmission > 0.f);
   if (!bsdf.has_facets) return light;
 
   Facets<F>& facets = bsdf.facets;
@@ -143,7 +144,7 @@ F add_facets(Bsdf<F>& bsdf, const ShadingContext& context, const Substrate<F>& s
   Reflectance<F> metal{substrate.color, white};
   Reflectance<F> dielectric{min(substrate.specular_color * head_on, white) * substrate.specular,
                             splat(min(50.f * head_on, 1.f) * substrate.specular)};
-  if (finish != nullptr && any(finish->film > 0.f)) {
+  if (has_film) {
     for (Reflectance<F>* base : {&metal, &dielectric}) {
       const Rgb<F> film = thin_film_reflectance(facets.wo.z, finish->film_ior, finish->film_thickness, base->f0);
       const F share = select(finish->film_thickness > 0.f, finish->film, F{0.f});
