@@ -1,0 +1,1 @@
+sfumato_test(sampling SOURCES pattern_test.cpp LINKS sfumato_sampling sfumato_statistics)
