@@ -109,6 +109,7 @@ CompiledScene SceneCompiler::compile(Shot shot) {
 
   if (!sky_) sky_ = std::make_shared<Sky>(shot.environment, method_ == Method::kPath);
   scene.sky = sky_;
+  scene.sky_basis = basis_of(shot.environment);
   emitters.add_sky(*sky_);
   for (const PosedLight& light : shot.lights) emitters.add_lamp(light);
   scene.lights = std::move(emitters).finish();

@@ -53,6 +53,7 @@ struct CompiledScene {
   std::vector<Group> groups;
 
   std::shared_ptr<const Sky> sky;
+  Basis<float> sky_basis;  ///< A turntable turns it from shot to shot.
   Lights lights;
 
   /// Whether any surface has any of these flags.

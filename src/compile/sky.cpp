@@ -67,9 +67,6 @@ float sum_quadtree(std::vector<Vec4<float>>& odds, const std::vector<float>& cel
 
 Sky::Sky(const Environment& environment, bool leave_even_light)
     : scale((environment.map ? splat(1.f) : to_vec(environment.color)) * environment.strength), levels_(kLevelsOfEvenSky) {
-  const auto sine = static_cast<float>(sin(radians(environment.rotate)));
-  const auto cosine = static_cast<float>(cos(radians(environment.rotate)));
-  basis = {{cosine, 0, -sine}, {0, 1, 0}, {sine, 0, cosine}};
   if (environment.map) {
     map.emplace(Texture{.bitmap = environment.map, .srgb = true, .wrap = {Wrap::kRepeat, Wrap::kClamp}});
     levels_ = std::clamp<int>(std::bit_width(static_cast<unsigned>(map->size.height - 1)), levels_, kMostLevels);
@@ -90,6 +87,12 @@ Sky::Sky(const Environment& environment, bool leave_even_light)
   const float total = sum_quadtree(odds_, density_, side, 0, 0, 0, side);
   for (float& density : density_) density *= static_cast<float>(side * side) / (total + kTiny);
   sampled_light = total * luminance(scale);
+}
+
+Basis<float> basis_of(const Environment& environment) {
+  const auto sine = static_cast<float>(sin(radians(environment.rotate)));
+  const auto cosine = static_cast<float>(cos(radians(environment.rotate)));
+  return {{cosine, 0, -sine}, {0, 1, 0}, {sine, 0, cosine}};
 }
 
 }  // namespace sfumato

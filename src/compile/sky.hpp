@@ -21,7 +21,6 @@ class Sky {
 
   Rgb<float> scale;  ///< The radiance, or what the map is multiplied by.
   std::optional<TextureView> map;
-  Basis<float> basis;      ///< Of the map, in the world.
   float sampled_light = 0;  ///< Luminance in the table, over all directions [sr]. If 0, there is no table.
 
  private:
@@ -29,5 +28,8 @@ class Sky {
   std::vector<Vec4<float>> odds_;
   std::vector<float> density_;
 };
+
+/// The axes of the environment's map, in the world.
+Basis<float> basis_of(const Environment& environment);
 
 }  // namespace sfumato

@@ -23,11 +23,12 @@ struct Sampled {
   Rgb<Pack> strength;
 };
 
-Sampled sample_sky(const Sky& sky, const Vec2<Pack>& u, PackMask active) {
+Sampled sample_sky(const CompiledScene& scene, const Vec2<Pack>& u, PackMask active) {
+  const Sky& sky = *scene.sky;
   const Vec2<Pack> uv = sky.table().sample(u);
   const Vec3<Pack> direction = from_equirectangular(uv);
   const Pack pdf = sky.table().pdf(uv, direction);
-  return {{broadcast(sky.basis).to_world(direction), kFarAway, select(pdf > 0.f, 1.f / pdf, 0.f), pdf},
+  return {{broadcast(scene.sky_basis).to_world(direction), kFarAway, select(pdf > 0.f, 1.f / pdf, 0.f), pdf},
           sky_radiance_at(sky, uv, active)};
 }
 
@@ -54,7 +55,7 @@ Sampled sample_emitter(const CompiledScene& scene, const Emitter<Pack>& emitter,
   where(kSphere, [&] { return Sampled{sample_sphere_light(pose, from, u), emitter.strength}; });
   where(kPoint, [&] { return Sampled{sample_point_light(pose, emitter.inner, emitter.outer, from), emitter.strength}; });
   where(kSun, [&] { return Sampled{sample_sun(pose, emitter.inner, u), emitter.strength}; });
-  where(kSky, [&] { return sample_sky(*scene.sky, u, has(emitter.flags, kSky)); });
+  where(kSky, [&] { return sample_sky(scene, u, has(emitter.flags, kSky)); });
   where(kTriangle, [&] { return sample_triangle(scene, emitter, from, time, u); });
   return result;
 }
@@ -134,7 +135,7 @@ Rgb<Pack> light_from_afar(const Wave& wave, const Path<Pack>& path, PackMask esc
   if (seen == Seen::kByCamera && wave.recipe->hides_sky) {
     light = {};
   } else if (sky.map || sky.sampled_light > 0) {
-    const Vec3<Pack> direction = broadcast(sky.basis).to_local(path.ray.direction);
+    const Vec3<Pack> direction = broadcast(scene.sky_basis).to_local(path.ray.direction);
     const Vec2<Pack> uv = to_equirectangular(direction);
     const Emitter<Pack> emitter = broadcast(forest.emitters[scene.lights.sky]);
     light = sky_radiance_at(sky, uv, escaped) * share_of_scattered_ray(forest, path, emitter, sky.table().pdf(uv, direction));
