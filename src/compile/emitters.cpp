@@ -75,6 +75,14 @@ Glimpse glimpse_triangle(const CompiledMesh& mesh, std::size_t triangle, float t
           cross(b - a, c - a) * (clockwise ? -0.5f : 0.5f)};
 }
 
+/// Keeps the place and the volume. Without its turns, a ball does not shrink between steps.
+Motion of_round_ball(Motion motion) {
+  for (Affine<double>& step : motion) {
+    step = Affine<double>::translation(step.origin) * Affine<double>::scaling(splat(std::cbrt(abs(step.determinant()))));
+  }
+  return motion;
+}
+
 /// Turns a light's axes into a flat shape's, whose normal is y.
 constexpr Affine<double> kShapeToLight{{1, 0, 0}, {0, 0, 1}, {0, 1, 0}, {}};
 
@@ -139,12 +147,7 @@ void EmitterCollector::add_lamp(const PosedLight& light) {
   if (lamp.visible) emitter.flags |= kVisible;
   lights_.any_visible = lights_.any_visible || lamp.visible;
 
-  Motion motion = light.motion;
-  if (lamp.type == LightType::kSphere) {
-    for (Affine<double>& step : motion) {  // it stays round under any scale
-      step = Affine<double>::translation(step.origin) * Affine<double>::scaling(splat(std::cbrt(abs(step.determinant()))));
-    }
-  }
+  const Motion motion = lamp.type == LightType::kSphere ? of_round_ball(light.motion) : light.motion;
   emitter.track = poses_.add(motion, Affine<double>::scaling(size));
   sources_.emplace_back();
   const std::uint32_t number = add_posed(emitter);
@@ -181,7 +184,7 @@ std::uint32_t EmitterCollector::add_shape(const PosedShape& shape) {
     Emitter<float> emitter{};
     emitter.strength = to_vec(material.emission.factor);
     emitter.flags = flags | (material.emits_from_back ? kTwoSided : 0);
-    emitter.track = poses_.add(shape.motion, part);
+    emitter.track = poses_.add(flags == kSphere ? of_round_ball(shape.motion) : shape.motion, part);
     add_posed(emitter);
   };
   const auto add_face = [&](std::uint32_t flags, const Vec3<double>& n, double height) {
