@@ -14,15 +14,6 @@ void set_alpha(Wave& wave, const Path<Pack>& path, float alpha, PackMask mask) {
   for_each_lane(mask, [&](int lane) { wave.samples.color[slots[lane]][3] = alpha; });
 }
 
-/// Beer and Lambert's law, for the paths that ran inside coloured glass.
-void absorb(const CompiledScene& scene, Path<Pack>& path, Pack distance) {
-  const PackMask inside = has(path.flags, path_flag::kAbsorbed) && distance < kInfinity;
-  if (!any(inside)) return;
-  const Vec4<Pack> rate = gather(scene.materials.absorption(), path.flags >> path_flag::kMediumShift);
-  const Pack depth = select(inside, -max(distance, 0.f), 0.f);
-  path.throughput = path.throughput * Rgb<Pack>{exp(rate.x * depth), exp(rate.y * depth), exp(rate.z * depth)};
-}
-
 void escape(Wave& wave, const Path<Pack>& path, PackMask escaped) {
   set_alpha(wave, path, 0, escaped);
   const Rgb<Pack> light = light_from_afar(wave, path, escaped, seen_by(wave));
@@ -61,7 +52,7 @@ void find_hits(Wave& wave) {
     const PackMask escaped = hit.distance == kInfinity;
     if (any(escaped)) escape(wave, path, escaped);
     pass_lamps(wave, path, hit.distance);
-    absorb(wave.scene, path, hit.distance);
+    path.throughput = after_absorption(wave.scene, path.throughput, path.flags, hit.distance);
     if (const PackMask landed = active && !escaped; any(landed)) sort_by_material(wave, {path, hit}, landed);
   });
 }

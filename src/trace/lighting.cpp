@@ -109,7 +109,8 @@ IncomingLight sample_light(const Wave& wave, const Receiver<Pack>& receiver, con
   return {.wi = wi,
           .light = select(probability * sample.weight > 0.f, strength * (sample.weight / probability), Rgb<Pack>{}),
           .pdf = probability * sample.pdf,
-          .target = receiver.position + sample.wi * distance};
+          .target = receiver.position + sample.wi * distance,
+          .distance = distance};
 }
 
 Rgb<Pack> light_from_lamps(const Wave& wave, const Path<Pack>& path, Pack distance, Seen seen) {
@@ -121,7 +122,7 @@ Rgb<Pack> light_from_lamps(const Wave& wave, const Path<Pack>& path, Pack distan
     const Emitter<Pack> emitter = broadcast(scene.lights.forest.emitters[shape.id]);
     const Pack pdf = emitter_pdf(scene, emitter, path.ray, to_lamp);
     const Pack share = share_of_scattered_ray(scene.lights.forest, path, emitter, pdf);
-    light += emitter.strength * select(to_lamp < reach && pdf > 0.f, share, 0.f);
+    light += after_absorption(scene, emitter.strength, path.flags, to_lamp) * select(to_lamp < reach && pdf > 0.f, share, 0.f);
   });
   return light;
 }

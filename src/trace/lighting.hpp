@@ -12,6 +12,7 @@ struct IncomingLight {
   Rgb<Pack> light;  ///< Radiance over `pdf`; 0 where the sample failed.
   Pack pdf;         ///< Of choosing the light and then `wi`. Infinite for a light of no size.
   Vec3<Pack> target;  ///< Where the shadow ray should end.
+  Pack distance;      ///< To `target`.
 };
 
 /// Picks one light for each lane, and a point on it.
@@ -29,6 +30,16 @@ Rgb<Pack> light_from_afar(const Wave& wave, const Path<Pack>& path, PackMask esc
 /// From the glowing surface that it has hit.
 Rgb<Pack> light_from_surface(const Wave& wave, const Path<Pack>& path, const SurfacePoint& point,
                              const Substrate<Pack>& substrate);
+
+/// What is left of `light` after `distance`, on a path with these `flags`, by Beer and Lambert's law. A path that gets
+/// as far as the sky was not inside a closed solid after all.
+HWY_INLINE Rgb<Pack> after_absorption(const CompiledScene& scene, const Rgb<Pack>& light, UintPack flags, Pack distance) {
+  const PackMask inside = has(flags, path_flag::kAbsorbed) && distance < kFarAway / 2;
+  if (!any(inside)) return light;
+  const Vec4<Pack> rate = gather(scene.materials.absorption(), flags >> path_flag::kMediumShift);
+  const Pack depth = select(inside, -max(distance, 0.f), 0.f);
+  return light * Rgb<Pack>{exp(rate.x * depth), exp(rate.y * depth), exp(rate.z * depth)};
+}
 
 /// Queues a shadow ray, if there is light to gain by it.
 HWY_INLINE void cast_shadow_ray(Wave& wave, const Vec3<Pack>& origin, const Vec3<Pack>& target, Pack time,

@@ -12,6 +12,7 @@ struct Scattering {
   const Facing<Pack>& facing;
   const Bsdf<Pack>& bsdf;
   PackMask active;
+  UintPack inside;  ///< The flags of a path that runs within the material.
 };
 
 /// How many rays leave each hit.
@@ -62,6 +63,13 @@ void for_each_ray(const Scattering& at, UintPack rays, PackMask wanted, Visit vi
   }
 }
 
+/// `flags`, with the medium that a ray leaving the surface runs in.
+UintPack with_medium(const Scattering& at, UintPack flags, PackMask transmitted) {
+  if (!at.bsdf.facets.has_glass) return flags;
+  const UintPack outside = flags & (path_flag::kAbsorbed - 1);
+  return select(transmitted && !at.bsdf.facets.thin, select(at.facing.front, outside | at.inside, outside), flags);
+}
+
 /// A shadow ray that grazes a coarse mesh starts from the curved surface, or the flat faces would shadow each other.
 Vec3<Pack> shadow_origin(const Scattering& at, const Vec3<Pack>& wi) {
   const PackMask through = dot(wi, at.bsdf.facets.basis.z) < 0.f;
@@ -83,7 +91,9 @@ void aim_at_lights(Wave& wave, const Scattering& at, const RayCounts& counts, co
     if (at.bsdf.has_facets) response += weighed(lobes.facets);
     if (at.bsdf.has_coat) response += weighed(lobes.coat);
 
-    const Rgb<Pack> light = at.path.throughput * response * incoming.light * share;
+    const UintPack flags = with_medium(at, at.path.flags, dot(incoming.wi, at.bsdf.facets.basis.z) < 0.f);
+    const Rgb<Pack> arriving = after_absorption(wave.scene, incoming.light, flags, incoming.distance);
+    const Rgb<Pack> light = at.path.throughput * response * arriving * share;
     cast_shadow_ray(wave, shadow_origin(at, incoming.wi), incoming.target, at.path.ray.time, light, at.path.slot, id, active);
     if (wave.shadow_rays.size() >= 2 * kWaveSize) add_unblocked_light(wave);
   });
@@ -98,9 +108,8 @@ PackMask play_roulette(const Wave& wave, Path<Pack>& path) {
   return wave.recipe->pattern.number(path.id, Dimension::kRoulette, wave.bounce) < odds;
 }
 
-/// `inside` has the flags of a path that runs within the material.
 void scatter_rays(Wave& wave, const Scattering& at, const RayCounts& counts, const Receiver<Pack>& receiver,
-                  Pack total_importance, UintPack inside) {
+                  Pack total_importance) {
   const Recipe& recipe = *wave.recipe;
   const bool is_last = wave.bounce + 1 >= recipe.bounces;
   if (is_last && !wave.can_meet_light) return;
@@ -112,8 +121,6 @@ void scatter_rays(Wave& wave, const Scattering& at, const RayCounts& counts, con
 
     UintPack flags = is_last ? counts.flags | path_flag::kLast : counts.flags;
     if (!recipe.follows_diffuse) flags = select(sample.diffuse, flags | path_flag::kLast, flags);
-    const UintPack outside = flags & (path_flag::kAbsorbed - 1);
-    const PackMask crosses = at.bsdf.facets.has_glass ? sample.transmitted && !at.bsdf.facets.thin : PackMask{};
     const Vec3<Pack> side = at.facing.geometric_normal * select(sample.transmitted, -1.f, 1.f);
     const Pack pdf = sample.pdf * rays / to_float(counts.shadow);
 
@@ -121,7 +128,7 @@ void scatter_rays(Wave& wave, const Scattering& at, const RayCounts& counts, con
                     .throughput = at.path.throughput * sample.weight / rays,
                     .id = id,
                     .slot = at.path.slot,
-                    .flags = select(crosses, select(at.facing.front, outside | inside, outside), flags),
+                    .flags = with_medium(at, flags, sample.transmitted),
                     .siblings = at.path.siblings * rays,
                     .pdf = recipe.penumbra ? pdf : select(sample.diffuse, 0.f, pdf),
                     .receiver_normal = receiver.normal,
@@ -159,7 +166,8 @@ void shade(Wave& wave, const Arrival<Pack>& arrival, PackMask active) {
   const Facing<Pack> facing = face(point, -path.ray.direction);
   Bsdf<Pack> bsdf = make_bsdf(wave.shading, substrate, material.has_finish ? &material.finish : nullptr, facing);
   const Roughness rough{bsdf};
-  Scattering at{path, point, facing, bsdf, active};
+  const UintPack medium = surface.material << path_flag::kMediumShift | path_flag::kAbsorbed;
+  Scattering at{path, point, facing, bsdf, active, select(has(substrate.flags, material_flag::kAbsorbs), medium, 0U)};
   const UintPack flags = wave.samples.guides.empty() ? path.flags : record_guides(wave, at, substrate, rough);
   at.active = active && !has(flags, path_flag::kLast) && !has(substrate.flags, material_flag::kUnlit);
   if (wave.recipe->bounces == 0) return;
@@ -173,8 +181,7 @@ void shade(Wave& wave, const Arrival<Pack>& arrival, PackMask active) {
     aim_at_lights(wave, at, counts, receiver, scores, wanted && total_importance > 0.f);
   }
 
-  const UintPack medium = surface.material << path_flag::kMediumShift | path_flag::kAbsorbed;
-  scatter_rays(wave, at, counts, receiver, total_importance, select(has(substrate.flags, material_flag::kAbsorbs), medium, 0U));
+  scatter_rays(wave, at, counts, receiver, total_importance);
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ void catch_shadow(Wave& wave, const Arrival<Pack>& arrival, PackMask active) {
   if (any(scores.total() > 0.f)) {
     const IncomingLight incoming = sample_light(wave, receiver, scores, path.id, time);
     const Pack cosine_pdf = max(dot(incoming.wi, receiver.normal), 0.f) / kPi;
-    const PackMask shared = length(incoming.target - origin) > kFarAway / 2;
+    const PackMask shared = incoming.distance > kFarAway / 2;
     const Pack share = wave.recipe->penumbra ? select(shared, power_heuristic(incoming.pdf, cosine_pdf), 1.f) : 1.f;
     seek(incoming.target, incoming.light * (cosine_pdf * share));
   }
