@@ -52,6 +52,8 @@ Pack block_by_meshes(const CompiledScene::Group& group, const SingleRays& rays, 
   return load(distances.data());
 }
 
+}  // namespace
+
 PackMask is_unblocked(Wave& wave, const ShadowRay<Pack>& shadow, PackMask active) {
   wave.rays += count(active);
   Pack reach = select(active, shadow.distance, -1.f);
@@ -66,8 +68,6 @@ PackMask is_unblocked(Wave& wave, const ShadowRay<Pack>& shadow, PackMask active
   }
   return reach >= 0.f;
 }
-
-}  // namespace
 
 Hit<Pack> nearest_hit(Wave& wave, const Ray<Pack>& ray, UintPack slot, UintPack seed, PackMask active) {
   wave.rays += count(active);

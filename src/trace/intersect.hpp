@@ -64,5 +64,7 @@ HWY_INLINE void for_shapes_along(const ShapeSet& set, const PoseTable& poses, co
 /// Simple shapes first, across lanes; then Embree, for just the lanes that reach a mesh's bounds before that.
 Hit<Pack> nearest_hit(Wave& wave, const Ray<Pack>& ray, UintPack slot, UintPack seed, PackMask active);
 
+PackMask is_unblocked(Wave& wave, const ShadowRay<Pack>& shadow, PackMask active);
+
 }  // namespace SFUMATO_ISA
 }  // namespace sfumato

@@ -1,4 +1,5 @@
 // Steps 4 to 6 of the recipe: shadow rays, rays about the mirror direction, and rays about the refracted one.
+#include "trace/intersect.hpp"
 #include "trace/lighting.hpp"
 
 namespace sfumato {
@@ -71,11 +72,18 @@ UintPack with_medium(const Scattering& at, UintPack flags, PackMask transmitted)
 }
 
 /// A shadow ray that grazes a coarse mesh starts from the curved surface, or the flat faces would shadow each other.
-Vec3<Pack> shadow_origin(const Scattering& at, const Vec3<Pack>& wi) {
+/// Light would leak where that lies beyond the ground, so a lift that is large enough to be seen is tried first.
+Vec3<Pack> shadow_origin(Wave& wave, const Scattering& at, const Vec3<Pack>& wi, PackMask active) {
+  constexpr float kLeastSeenAngle = 2e-4f;
   const PackMask through = dot(wi, at.bsdf.facets.basis.z) < 0.f;
-  const Pack grazing = saturate(2.f - 5.f * dot(wi, at.facing.geometric_normal));
-  return at.point.origin_toward(at.facing.geometric_normal * select(through, -1.f, 1.f)) +
-         at.point.lift * select(through, 0.f, grazing);
+  const Vec3<Pack> foot = at.point.origin_toward(at.facing.geometric_normal * select(through, -1.f, 1.f));
+  const Vec3<Pack> lift = at.point.lift * select(through, 0.f, saturate(2.f - 5.f * dot(wi, at.facing.geometric_normal)));
+
+  const Vec3<Pack> sight = (foot - at.path.ray.origin) * kLeastSeenAngle;
+  const PackMask seen = active && at.path.pdf == kInfinity && dot(lift, lift) > dot(sight, sight);
+  if (!any(seen)) return foot + lift;
+  const ShadowRay<Pack> way{{foot, normalize(lift), at.path.ray.time}, length(lift), {}, at.path.slot, at.path.id.index};
+  return select(seen && !is_unblocked(wave, way, seen), foot, foot + lift);
 }
 
 /// Each lobe is weighed against the light by its own density (Veach 1997, chapter 9).
@@ -94,7 +102,8 @@ void aim_at_lights(Wave& wave, const Scattering& at, const RayCounts& counts, co
     const UintPack flags = with_medium(at, at.path.flags, dot(incoming.wi, at.bsdf.facets.basis.z) < 0.f);
     const Rgb<Pack> arriving = after_absorption(wave.scene, incoming.light, flags, incoming.distance);
     const Rgb<Pack> light = at.path.throughput * response * arriving * share;
-    cast_shadow_ray(wave, shadow_origin(at, incoming.wi), incoming.target, at.path.ray.time, light, at.path.slot, id, active);
+    const Vec3<Pack> origin = shadow_origin(wave, at, incoming.wi, active);
+    cast_shadow_ray(wave, origin, incoming.target, at.path.ray.time, light, at.path.slot, id, active);
     if (wave.shadow_rays.size() >= 2 * kWaveSize) add_unblocked_light(wave);
   });
 }
