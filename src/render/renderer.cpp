@@ -34,6 +34,14 @@ class Stopwatch {
   Clock::time_point lap_ = start_;
 };
 
+/// An arena alone gets no more threads than there are cores.
+template <class Work>
+auto run_in(tbb::task_arena& arena, Work work) {
+  const auto threads = static_cast<std::size_t>(max(arena.max_concurrency(), tbb::info::default_concurrency()));
+  const tbb::global_control allowance{tbb::global_control::max_allowed_parallelism, threads};
+  return arena.execute(work);
+}
+
 Pairing pairing_for(const Settings& settings, const Budget& budget) {
   if (settings.adaptive == Adaptive::kEdges) return Pairing::kNone;
   if (settings.noise) return Pairing::kAll;
@@ -54,7 +62,7 @@ struct Renderer::State {
       : monitor(std::move(watcher)),
         threads(scene.settings.threads.value_or(tbb::this_task_arena::max_concurrency())),
         arena(threads),
-        stage(arena.execute([&] { return set_stage(scene, monitor.on_warning); })),
+        stage(run_in(arena, [&] { return set_stage(scene, monitor.on_warning); })),
         recipe(recipe_of(stage.scene.settings)),
         compiler(stage.scene.settings.method),
         denoiser(threads),
@@ -143,10 +151,7 @@ Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
 
 Frame Renderer::render(int frame) {
-  // An arena alone gets no more threads than there are cores.
-  const tbb::global_control allowance{tbb::global_control::max_allowed_parallelism,
-                                      static_cast<std::size_t>(max(state_->threads, tbb::info::default_concurrency()))};
-  return state_->arena.execute([&] { return state_->render(frame); });
+  return run_in(state_->arena, [&] { return state_->render(frame); });
 }
 
 Frame render(const Scene& scene, Monitor monitor) {
