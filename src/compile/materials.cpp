@@ -66,6 +66,13 @@ MaterialKind kind_of(const Material& material) {
   return material.specular.factor > 0 || material.metallic.factor > 0 ? MaterialKind::kGlossy : MaterialKind::kMatte;
 }
 
+/// Most glass has the default index, whose table is worked out once for all renders.
+std::vector<AlbedoEntry> glass_albedo_of(float ior) {
+  if (ior != Material{}.ior) return tabulate_glass_albedo(ior);
+  static const std::vector<AlbedoEntry> usual = tabulate_glass_albedo(ior);
+  return usual;
+}
+
 CompiledMaterial compile(const Material& material) {
   CompiledMaterial compiled;
   compiled.kind = kind_of(material);
@@ -114,7 +121,7 @@ std::uint32_t MaterialTable::add(const Material& material) {
 
 std::uint32_t MaterialTable::glass_table(float ior) {
   const auto [entry, is_new] = glass_tables_.try_emplace(ior, glass_albedo_.size());
-  if (is_new) std::ranges::copy(tabulate_glass_albedo(ior), std::back_inserter(glass_albedo_));
+  if (is_new) std::ranges::copy(glass_albedo_of(ior), std::back_inserter(glass_albedo_));
   return entry->second;
 }
 
