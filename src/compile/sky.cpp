@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <numeric>
+#include <span>
 
 #include "math/affine.hpp"
 
@@ -11,6 +12,9 @@ namespace {
 
 constexpr int kMostLevels = 9;
 constexpr int kLevelsOfEvenSky = 4;
+constexpr int kFineLevels = 4;
+/// A cell with more than this share of the table's light is cut again.
+constexpr float kBrightShare = 1.f / 256;
 
 /// Calls `add(texel, weight)` for each texel that bilinear filtering spreads into one of `cells` equal cells. A sun
 /// of one texel reaches into its neighbours, and must be sampled there too.
@@ -47,8 +51,24 @@ std::vector<float> resample(const TextureView& map, int side) {
   return cells;
 }
 
+/// The mean luminance of each part of the cell in `column` and `row`, of `side` x `side`.
+std::vector<float> resample_cell(const TextureView& map, int side, int column, int row) {
+  constexpr int kParts = 1 << kFineLevels;
+  const int width = map.size.width, height = map.size.height;
+  std::vector<float> parts(kParts * kParts);
+  for (int part = 0; part < kParts * kParts; ++part) {
+    for_texels_in_cell(row * kParts + part / kParts, side * kParts, height, [&](int y, float of_row) {
+      for_texels_in_cell(column * kParts + part % kParts, side * kParts, width, [&](int x, float of_column) {
+        const Float4 texel = read_texel(map, (x + width) % width, std::clamp(y, 0, height - 1));
+        parts[part] += of_row * of_column * luminance(rgb_of(texel));
+      });
+    });
+  }
+  return parts;
+}
+
 /// Fills in the odds below `node`, which covers `size` x `size` cells from (x, y), and returns its weight.
-float sum_quadtree(std::vector<Vec4<float>>& odds, const std::vector<float>& cells, int side, std::size_t node, int x,
+float sum_quadtree(std::span<Vec4<float>> odds, const std::vector<float>& cells, int side, std::size_t node, int x,
                    int y, int size) {
   if (size == 1) return cells[y * side + x];
   const int half = size / 2;
@@ -65,28 +85,49 @@ float sum_quadtree(std::vector<Vec4<float>>& odds, const std::vector<float>& cel
 
 }  // namespace
 
+float Sky::Tables::add(const std::vector<float>& weights) {
+  const int side = 1 << levels;
+  const std::size_t nodes = weights.size() / 3;
+  odds.resize(odds.size() + nodes);
+  const float total = sum_quadtree(std::span{odds}.last(nodes), weights, side, 0, 0, 0, side);
+  for (const float weight : weights) density.push_back(weight / (total + kTiny) * to_float(weights.size()));
+  return total;
+}
+
+void Sky::cut_bright_cells() {
+  const int side = 1 << coarse_.levels;
+  fine_.add(std::vector<float>(fine_.view().cells(), 1));
+  fine_of_cell_.resize(coarse_.density.size());
+  std::uint32_t tables = 1;
+  for (int cell = 0; map && cell < side * side; ++cell) {
+    if (coarse_.density[cell] <= kBrightShare * to_float(fine_of_cell_.size())) continue;
+    fine_.add(resample_cell(*map, side, cell % side, cell / side));
+    fine_of_cell_[cell] = tables++;
+  }
+}
+
 Sky::Sky(const Environment& environment, bool leave_even_light)
-    : scale((environment.map ? splat(1.f) : to_vec(environment.color)) * environment.strength), levels_(kLevelsOfEvenSky) {
+    : scale((environment.map ? splat(1.f) : to_vec(environment.color)) * environment.strength),
+      coarse_{kLevelsOfEvenSky},
+      fine_{kFineLevels} {
   if (environment.map) {
     map.emplace(Texture{.bitmap = environment.map, .srgb = true, .wrap = {Wrap::kRepeat, Wrap::kClamp}});
-    levels_ = std::clamp<int>(std::bit_width(static_cast<unsigned>(map->size.height - 1)), levels_, kMostLevels);
+    coarse_.levels = std::clamp<int>(std::bit_width(static_cast<unsigned>(map->size.height - 1)), kLevelsOfEvenSky, kMostLevels);
   }
 
-  const int side = 1 << levels_;
-  density_ = map ? resample(*map, side) : std::vector<float>(side * side, 1);
+  const int side = 1 << coarse_.levels;
+  std::vector<float> weights = map ? resample(*map, side) : std::vector<float>(side * side, 1);
   std::vector<float> solid_angles(side);
   double light = 0;
   for (int row = 0; row < side; ++row) {
     solid_angles[row] = 2 * kPi / side * (cos(kPi * row / side) - cos(kPi * (row + 1) / side));
-    light += solid_angles[row] * std::accumulate(&density_[row * side], &density_[row * side] + side, 0.0);
+    light += solid_angles[row] * std::accumulate(&weights[row * side], &weights[row * side] + side, 0.0);
   }
 
   const float even = leave_even_light ? static_cast<float>(1.001 * light / (4 * kPi)) : 0;
-  for (int cell = 0; cell < side * side; ++cell) density_[cell] = max(density_[cell] - even, 0) * solid_angles[cell / side];
-  odds_.resize(side * side / 3);
-  const float total = sum_quadtree(odds_, density_, side, 0, 0, 0, side);
-  for (float& density : density_) density *= static_cast<float>(side * side) / (total + kTiny);
-  sampled_light = total * luminance(scale);
+  for (int cell = 0; cell < side * side; ++cell) weights[cell] = max(weights[cell] - even, 0) * solid_angles[cell / side];
+  sampled_light = coarse_.add(weights) * luminance(scale);
+  cut_bright_cells();
 }
 
 Basis<float> basis_of(const Environment& environment) {

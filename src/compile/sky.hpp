@@ -17,16 +17,28 @@ class Sky {
   /// better (Karlík et al. 2019).
   Sky(const Environment& environment, bool leave_even_light);
 
-  [[nodiscard]] SkyTable table() const { return {levels_, odds_.data(), density_.data()}; }
+  [[nodiscard]] SkyTable table() const { return {coarse_.view(), fine_.view(), fine_of_cell_.data()}; }
 
   Rgb<float> scale;  ///< The radiance, or what the map is multiplied by.
   std::optional<TextureView> map;
   float sampled_light = 0;  ///< Luminance in the table, over all directions [sr]. If 0, there is no table.
 
  private:
-  int levels_ = 0;
-  std::vector<Vec4<float>> odds_;
-  std::vector<float> density_;
+  struct Tables {
+    int levels = 0;
+    std::vector<Vec4<float>> odds{};
+    std::vector<float> density{};
+
+    /// Adds a table in proportion to the `weights` of its cells, and returns their sum.
+    float add(const std::vector<float>& weights);
+    [[nodiscard]] CellTables view() const { return {levels, odds.data(), density.data()}; }
+  };
+
+  void cut_bright_cells();
+
+  Tables coarse_;
+  Tables fine_;
+  std::vector<std::uint32_t> fine_of_cell_;
 };
 
 /// The axes of the environment's map, in the world.
