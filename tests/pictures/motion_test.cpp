@@ -66,6 +66,7 @@ TEST(Turning, KeysOfAlternatingSignGoTheShortWay) {
 
 TEST(Turning, AMarkerKeepsItsRadiusAsItsParentTurns) {
   Scene scene = for_blade();
+  scene.settings.samples = 4096;
   Node marker = node_of(blade(0.7f));
   marker.parent = 0;
   add_model(
