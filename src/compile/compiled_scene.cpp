@@ -62,6 +62,12 @@ bool has_motion(const Shot& shot) {
          std::ranges::any_of(shot.meshes, moves) || std::ranges::any_of(shot.meshes, deforms);
 }
 
+Basis<float> turned_about_y(double degrees) {
+  const auto sine = static_cast<float>(sin(radians(degrees)));
+  const auto cosine = static_cast<float>(cos(radians(degrees)));
+  return {{cosine, 0, -sine}, {0, 1, 0}, {sine, 0, cosine}};
+}
+
 CameraOptics optics_of(const PosedCamera& camera, const Size& size) {
   return {.projection = camera.projection,
           .size = {static_cast<float>(size.width), static_cast<float>(size.height)},
@@ -109,7 +115,7 @@ CompiledScene SceneCompiler::compile(Shot shot) {
 
   if (!sky_) sky_ = std::make_shared<Sky>(shot.environment, method_ == Method::kPath);
   scene.sky = sky_;
-  scene.sky_basis = basis_of(shot.environment);
+  scene.sky_basis = turned_about_y(shot.environment.rotate);
   emitters.add_sky(*sky_);
   for (const PosedLight& light : shot.lights) emitters.add_lamp(light);
   scene.lights = std::move(emitters).finish();

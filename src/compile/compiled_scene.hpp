@@ -7,6 +7,7 @@
 #include "compile/emitters.hpp"
 #include "compile/materials.hpp"
 #include "compile/mesh_group.hpp"
+#include "math/basis.hpp"
 #include "optics/camera.hpp"
 
 namespace sfumato {

@@ -26,9 +26,8 @@ class MeshGroup {
 
   /// In the order given.
   [[nodiscard]] const std::vector<Member>& members() const { return members_; }
-  [[nodiscard]] std::uint32_t member_hit(const RTCHit& hit) const {
-    return member_of_id_[hit.instID[0] == RTC_INVALID_GEOMETRY_ID ? hit.geomID : hit.instID[0]];
-  }
+  /// By the id of an instance, or of a geometry that is in none.
+  [[nodiscard]] const std::uint32_t* member_of_id() const { return member_of_id_.data(); }
   [[nodiscard]] RTCScene scene() const { return scene_.get(); }
   [[nodiscard]] const Bounds<float>& bounds() const { return bounds_; }
 

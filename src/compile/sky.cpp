@@ -2,74 +2,58 @@
 
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <numeric>
-#include <span>
-
-#include "math/affine.hpp"
 
 namespace sfumato {
 namespace {
 
-constexpr int kMostLevels = 9;
-constexpr int kLevelsOfEvenSky = 4;
-constexpr int kFineLevels = 4;
-/// A cell with more than this share of the table's light is cut again.
-constexpr float kBrightShare = 1.f / 256;
+constexpr int kUsualLevels = 10;
+/// For a large map with a sun, which would fill only a small part of a usual cell.
+constexpr int kMostLevels = 12;
+constexpr float kShareOfSun = 0.01f;
+constexpr int kLevelsOfEvenSky = 5;
 
-/// Calls `add(texel, weight)` for each texel that bilinear filtering spreads into one of `cells` equal cells. A sun
-/// of one texel reaches into its neighbours, and must be sampled there too.
+/// Calls `add(texel, share)` for each texel that lies in one of `cells` equal cells.
 template <class Add>
 void for_texels_in_cell(int cell, int cells, int texels, Add add) {
   const float width = static_cast<float>(texels) / static_cast<float>(cells);
-  const float start = static_cast<float>(cell) * width - 0.5f;
-  const auto tent_below = [](float x) { return x < 0 ? 0.5f * square(max(x + 1, 0)) : 1 - 0.5f * square(max(1 - x, 0)); };
-  for (int texel = static_cast<int>(floor(start)); static_cast<float>(texel - 1) < start + width; ++texel) {
-    add(texel, (tent_below(start + width - texel) - tent_below(start - texel)) / width);
+  const float start = static_cast<float>(cell) * width;
+  for (int texel = static_cast<int>(start); texel < min(static_cast<int>(std::ceil(start + width)), texels); ++texel) {
+    add(texel, (min(start + width, texel + 1) - max(start, texel)) / width);
   }
 }
 
 /// The mean luminance of each cell.
-std::vector<float> resample(const TextureView& map, int side) {
-  const auto [width, height] = map.size;
-  std::vector<float> rows(static_cast<std::size_t>(height) * side);
-  tbb::parallel_for(0, height, [&, width = width](int y) {
-    std::vector<float> row(width);
-    for (int x = 0; x < width; ++x) {
-      row[x] = luminance(rgb_of(read_texel(map, x, y)));
-    }
-    for (int cell = 0; cell < side; ++cell) {
-      for_texels_in_cell(cell, side, width, [&](int x, float w) { rows[y * side + cell] += w * row[(x + width) % width]; });
-    }
-  });
-
-  std::vector<float> cells(side * side);
-  tbb::parallel_for(0, side, [&, height = height](int cell) {
-    for_texels_in_cell(cell, side, height, [&](int y, float w) {
-      for (int x = 0; x < side; ++x) cells[cell * side + x] += w * rows[std::clamp(y, 0, height - 1) * side + x];
+std::vector<float> resample(const TextureView& map, const Size& grid) {
+  std::vector<float> cells(static_cast<std::size_t>(grid.width) * grid.height);
+  tbb::parallel_for(0, grid.height, [&](int row) {
+    for_texels_in_cell(row, grid.height, map.size.height, [&](int y, float down) {
+      for (int column = 0; column < grid.width; ++column) {
+        for_texels_in_cell(column, grid.width, map.size.width, [&](int x, float across) {
+          cells[row * grid.width + column] += down * across * luminance(rgb_of(read_texel(map, x, y)));
+        });
+      }
     });
   });
   return cells;
 }
 
-/// The mean luminance of each part of the cell in `column` and `row`, of `side` x `side`.
-std::vector<float> resample_cell(const TextureView& map, int side, int column, int row) {
-  constexpr int kParts = 1 << kFineLevels;
-  const int width = map.size.width, height = map.size.height;
-  std::vector<float> parts(kParts * kParts);
-  for (int part = 0; part < kParts * kParts; ++part) {
-    for_texels_in_cell(row * kParts + part / kParts, side * kParts, height, [&](int y, float of_row) {
-      for_texels_in_cell(column * kParts + part % kParts, side * kParts, width, [&](int x, float of_column) {
-        const Float4 texel = read_texel(map, (x + width) % width, std::clamp(y, 0, height - 1));
-        parts[part] += of_row * of_column * luminance(rgb_of(texel));
-      });
-    });
+/// The border wraps round at the sides, and repeats the rows at the poles.
+std::vector<float> with_border(const std::vector<float>& cells, const Size& grid, float scale) {
+  std::vector<float> bordered;
+  bordered.reserve(static_cast<std::size_t>(grid.width + 2) * (grid.height + 2));
+  for (int y = -1; y <= grid.height; ++y) {
+    const float* row = &cells[std::clamp(y, 0, grid.height - 1) * grid.width];
+    for (int x = -1; x <= grid.width; ++x) bordered.push_back(scale * row[x & (grid.width - 1)]);
   }
-  return parts;
+  return bordered;
 }
 
 /// Fills in the odds below `node`, which covers `size` x `size` cells from (x, y), and returns its weight.
-float sum_quadtree(std::span<Vec4<float>> odds, const std::vector<float>& cells, int side, std::size_t node, int x,
+float sum_quadtree(std::vector<Vec4<float>>& odds, const std::vector<float>& cells, int side, std::size_t node, int x,
                    int y, int size) {
+  if (y >= side / 2) return 0;
   if (size == 1) return cells[y * side + x];
   const int half = size / 2;
   const auto child = [&](int i) {
@@ -85,55 +69,37 @@ float sum_quadtree(std::span<Vec4<float>> odds, const std::vector<float>& cells,
 
 }  // namespace
 
-float Sky::Tables::add(const std::vector<float>& weights) {
-  const int side = 1 << levels;
-  const std::size_t nodes = weights.size() / 3;
-  odds.resize(odds.size() + nodes);
-  const float total = sum_quadtree(std::span{odds}.last(nodes), weights, side, 0, 0, 0, side);
-  for (const float weight : weights) density.push_back(weight / (total + kTiny) * to_float(weights.size()));
-  return total;
-}
-
-void Sky::cut_bright_cells() {
-  const int side = 1 << coarse_.levels;
-  fine_.add(std::vector<float>(fine_.view().cells(), 1));
-  fine_of_cell_.resize(coarse_.density.size());
-  std::uint32_t tables = 1;
-  for (int cell = 0; map && cell < side * side; ++cell) {
-    if (coarse_.density[cell] <= kBrightShare * to_float(fine_of_cell_.size())) continue;
-    fine_.add(resample_cell(*map, side, cell % side, cell / side));
-    fine_of_cell_[cell] = tables++;
-  }
-}
-
 Sky::Sky(const Environment& environment, bool leave_even_light)
-    : scale((environment.map ? splat(1.f) : to_vec(environment.color)) * environment.strength),
-      coarse_{kLevelsOfEvenSky},
-      fine_{kFineLevels} {
-  if (environment.map) {
-    map.emplace(Texture{.bitmap = environment.map, .srgb = true, .wrap = {Wrap::kRepeat, Wrap::kClamp}});
-    coarse_.levels = std::clamp<int>(std::bit_width(static_cast<unsigned>(map->size.height - 1)), kLevelsOfEvenSky, kMostLevels);
+    : scale((environment.map ? splat(1.f) : to_vec(environment.color)) * environment.strength) {
+  if (!environment.map) {
+    tabulate(kLevelsOfEvenSky, leave_even_light);
+    return;
   }
+  map.emplace(Texture{.bitmap = environment.map, .srgb = true, .wrap = {Wrap::kRepeat, Wrap::kClamp}});
+  const int of_texels = max<int>(std::bit_width(static_cast<unsigned>(map->size.width - 1)), kLevelsOfEvenSky);
+  tabulate(min(of_texels, kUsualLevels), leave_even_light);
+  if (of_texels > kUsualLevels && std::ranges::max(density_) > kShareOfSun * to_float(density_.size())) {
+    tabulate(min(of_texels, kMostLevels), leave_even_light);
+  }
+}
 
-  const int side = 1 << coarse_.levels;
-  std::vector<float> weights = map ? resample(*map, side) : std::vector<float>(side * side, 1);
-  std::vector<float> solid_angles(side);
+void Sky::tabulate(int levels, bool leave_even_light) {
+  levels_ = levels;
+  const Size grid{1 << levels_, 1 << (levels_ - 1)};
+  std::vector<float> cells = map ? resample(*map, grid) : std::vector<float>(grid.width * grid.height, 1);
+  std::vector<float> solid_angles(grid.height);
   double light = 0;
-  for (int row = 0; row < side; ++row) {
-    solid_angles[row] = 2 * kPi / side * (cos(kPi * row / side) - cos(kPi * (row + 1) / side));
-    light += solid_angles[row] * std::accumulate(&weights[row * side], &weights[row * side] + side, 0.0);
+  for (int row = 0; row < grid.height; ++row) {
+    solid_angles[row] = 4 * kPi / grid.width * sin(kPi * (row + 0.5f) / grid.height) * sin(kPi / 2 / grid.height);
+    light += solid_angles[row] * std::accumulate(&cells[row * grid.width], &cells[row * grid.width] + grid.width, 0.0);
   }
 
   const float even = leave_even_light ? static_cast<float>(1.001 * light / (4 * kPi)) : 0;
-  for (int cell = 0; cell < side * side; ++cell) weights[cell] = max(weights[cell] - even, 0) * solid_angles[cell / side];
-  sampled_light = coarse_.add(weights) * luminance(scale);
-  cut_bright_cells();
-}
-
-Basis<float> basis_of(const Environment& environment) {
-  const auto sine = static_cast<float>(sin(radians(environment.rotate)));
-  const auto cosine = static_cast<float>(cos(radians(environment.rotate)));
-  return {{cosine, 0, -sine}, {0, 1, 0}, {sine, 0, cosine}};
+  for (std::size_t cell = 0; cell < cells.size(); ++cell) cells[cell] = max(cells[cell] - even, 0) * solid_angles[cell >> levels_];
+  odds_.resize(grid.width * grid.width / 3);
+  const float total = sum_quadtree(odds_, cells, grid.width, 0, 0, 0, grid.width);
+  density_ = with_border(cells, grid, to_float(cells.size()) / (total + kTiny));
+  sampled_light = total * luminance(scale);
 }
 
 }  // namespace sfumato

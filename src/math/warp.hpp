@@ -60,7 +60,7 @@ Vec2<F> to_triangle(const Vec2<F>& u) {
 
 /// To the regular polygon with its corners on the unit circle, one of them on +y.
 template <Lanes F>
-Vec2<F> to_polygon(const Vec2<F>& u, int sides) {
+[[gnu::noinline]] Vec2<F> to_polygon(const Vec2<F>& u, int sides) {
   const auto count = static_cast<float>(sides);
   const F side = floor(u.x * count);
   const auto corner = [&](F number) { return Vec2<F>{sin(number * (2 * kPi / count)), cos(number * (2 * kPi / count))}; };

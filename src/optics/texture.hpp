@@ -29,7 +29,7 @@ struct TextureView {
 };
 
 /// Negative values and NaN, which lossy files hold, become 0; and infinity becomes finite.
-inline float to_usable(float value) { return value > 0 ? min(value, 1e12f) : 0; }
+inline float to_usable(float value) { return min(max(value, 0), 1e12f); }
 
 inline float half_to_float(std::uint16_t half) {
   const std::uint32_t size = half & 0x7fffU;
@@ -44,7 +44,7 @@ float read_channel(const TextureView& texture, std::size_t index, bool is_alpha)
     return stored;
   };
   if constexpr (kPrecision == Precision::kFloat) {
-    return to_usable(read(float{}));
+    return read(float{});
   } else if constexpr (kPrecision == Precision::kHalf) {
     return half_to_float(read(std::uint16_t{}));
   } else {
@@ -59,9 +59,13 @@ Float4 read_texel(const TextureView& texture, int column, int row) {
   const int channels = texture.channels;
   const std::size_t first = (static_cast<std::size_t>(row) * texture.size.width + column) * channels;
   const std::size_t step = channels >= 3 ? 1 : 0;
-  return {read_channel<kPrecision>(texture, first, false), read_channel<kPrecision>(texture, first + step, false),
-          read_channel<kPrecision>(texture, first + 2 * step, false),
-          channels % 2 == 0 ? read_channel<kPrecision>(texture, first + channels - 1, true) : 1};
+  Float4 texel{read_channel<kPrecision>(texture, first, false), read_channel<kPrecision>(texture, first + step, false),
+               read_channel<kPrecision>(texture, first + 2 * step, false),
+               channels % 2 == 0 ? read_channel<kPrecision>(texture, first + channels - 1, true) : 1};
+  if constexpr (kPrecision == Precision::kFloat) {
+    for (float& value : texel) value = to_usable(value);
+  }
+  return texel;
 }
 
 /// Calls `read` with the texture's precision as a constant.

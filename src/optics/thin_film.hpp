@@ -21,7 +21,7 @@ Rgb<F> interference_color(F path) {
 
 /// Reflectance of a film of index `ior`, `thickness` nanometres deep, on a base that reflects `base` head-on in air.
 template <Lanes F>
-Rgb<F> thin_film_reflectance(F cosine, F ior, F thickness, const Rgb<F>& base) {
+[[gnu::noinline]] Rgb<F> thin_film_reflectance(F cosine, F ior, F thickness, const Rgb<F>& base) {
   const F inside = refracted_cosine(cosine, ior);
   const F top = mix(head_on_reflectance(ior), 1.f, schlick_weight(cosine));
   const Rgb<F> first = interference_color(2.f * ior * thickness * inside);

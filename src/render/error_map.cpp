@@ -63,7 +63,7 @@ std::vector<float> convolve(std::span<const float> values, const Size& size, std
 /// notice light that few paths find.
 std::vector<float> sum_over_neighbours(std::span<const float> values, const Size& size) {
   static constexpr std::array kNear{0.5f, 1.f, 0.5f};
-  static constexpr std::array kFar{0.03f, 0.07f, 0.12f, 0.16f, 0.19f, 0.2f, 0.19f, 0.16f, 0.12f, 0.07f, 0.03f};
+  static constexpr std::array kFar{0.07f, 0.18f, 0.36f, 0.52f, 0.6f, 0.52f, 0.36f, 0.18f, 0.07f};
   constexpr float kOwn = kNear[kNear.size() / 2] * kNear[kNear.size() / 2] + kFar[kFar.size() / 2] * kFar[kFar.size() / 2];
   std::vector<float> sums = convolve(values, size, kNear);
   const std::vector<float> far = convolve(values, size, kFar);

@@ -11,6 +11,7 @@ namespace sfumato {
 namespace {
 
 constexpr double kGrowth = 3;
+constexpr double kPilotShare = 0.2;
 /// Fewer samples a pixel than this say too little of the noise.
 constexpr double kLeastToJudge = 8;
 /// Past this, sample numbers would not be exact as floats. It ends a render whose noise target is out of reach.
@@ -58,33 +59,37 @@ std::optional<double> Rounds::next_goal() {
   expected_samples_ = end;
   if (end < done * 1.0001 || (budget_.seconds && end < done * 1.02)) return std::nullopt;
 
+  if (is_sure()) return end;
+
   // Time and noise are only foreseen, so the last round toward them is a small one.
-  const bool is_sure = !budget_.noise && !budget_.seconds;
-  if (!is_sure && end > 1.5 * done && end != budget_.samples) end = done + 0.7 * (end - done);
-  return end < 1.3 * kGrowth * done ? end : kGrowth * done;
+  if (end > 1.5 * done && end != budget_.samples) end = done + 0.7 * (end - done);
+  return min(end, kGrowth * done);
 }
 
 void Rounds::sample_evenly() {
   // A known count is one round, which for jitter, the grid and the Poisson disk is one whole pattern.
-  const bool is_sure = !budget_.noise && !budget_.seconds;
-  std::optional<double> goal = is_sure ? *budget_.samples : 1;
+  std::optional<double> goal = is_sure() ? *budget_.samples : 1;
   while (goal && run_evenly(recipe_, std::ceil(*goal) - std::round(samples_so_far()))) goal = next_goal();
 }
 
-void Rounds::sample_by_error() {
-  const double samples = budget_.samples.value_or(64);
-  double pilot = samples < 4 ? 1 : std::clamp(std::exp2(floor(std::log2(samples / 8))), 2.0, 16.0);
-  if (budget_.seconds) {  // so that there is a picture soon
-    if (!run_evenly(recipe_, 1) || !next_goal()) return;
-    pilot = std::clamp(floor(expected_samples_ / 4), 1.0, pilot) - 1;
+bool Rounds::run_pilot() {
+  const auto pilot = [&] { return expected_samples_ < 4 ? 1 : max(std::exp2(std::round(std::log2(expected_samples_ * kPilotShare))), 2); };
+  Recipe measuring = recipe_;
+  measuring.measures_cost = true;
+  if (is_sure()) return run_evenly(measuring, pilot());
+  for (double more = 1; more > 0; more = min(pilot() - samples_so_far(), samples_so_far())) {
+    if (!run_evenly(measuring, more) || !next_goal()) return false;
   }
-  if (!run_evenly(recipe_, pilot)) return;
+  return true;
+}
 
+void Rounds::sample_by_error() {
+  if (!run_pilot()) return;
+  const std::vector<float> need = estimate_need(exposure_.film(), display_);
   for (std::optional<double> goal = next_goal(); goal; goal = next_goal()) {
     const auto total = static_cast<std::uint64_t>(*goal * static_cast<double>(exposure_.pixels()));
     if (total <= exposure_.camera_rays()) return;
-    const Film& film = exposure_.film();
-    if (!run({recipe_, allocate(film.tallies, estimate_need(film, display_), total - exposure_.camera_rays())})) return;
+    if (!run({recipe_, allocate(exposure_.film().tallies, need, total - exposure_.camera_rays())})) return;
   }
 }
 

@@ -25,7 +25,8 @@ class Rounds {
 
   /// The same number of samples in every pixel.
   void sample_evenly();
-  /// A few growing rounds, each of which goes where the last ones left the most error for its cost.
+  /// An even pilot, then the rest where that showed the most error for its cost. The map is made only once: through a
+  /// second one, a pixel's own luck would come back to it by way of its neighbours' counts, and bias it.
   void sample_by_error();
   /// One ray through the centre of each pixel, then the budget's samples in place of it wherever there is an edge.
   /// Returns the edge map, which is `mask` if that is given.
@@ -37,6 +38,10 @@ class Rounds {
   /// Returns whether the round was whole.
   bool run(const Round& round);
   bool run_evenly(const Recipe& recipe, double samples);
+  /// Even rounds, up to a share of the samples that are expected in all. Returns whether there is more to do.
+  bool run_pilot();
+  /// Whether the number of samples is known from the start.
+  [[nodiscard]] bool is_sure() const { return !budget_.noise && !budget_.seconds; }
   /// The mean samples a pixel that the next round should end on, or none if the budget is spent.
   std::optional<double> next_goal();
   [[nodiscard]] double samples_so_far() const;

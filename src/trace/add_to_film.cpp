@@ -72,7 +72,9 @@ void add_to_film(Wave& wave, std::span<const Run> runs, Film& film) {
     tally.contrast += rgb_of(sum) * (run.job->is_second ? -1.f : 1.f);
     tally.second_count += run.job->is_second ? run.count : 0;
 
-    for (const float cost : std::span{samples.cost}.subspan(first, run.count)) tally.cost += cost;
+    if (wave.recipe->measures_cost) {
+      for (const float cost : std::span{samples.cost}.subspan(first, run.count)) tally.cost += cost;
+    }
     if (!film.guides.empty()) {
       for (const Guides& guides : std::span{samples.guides}.subspan(first, run.count)) film.guides[pixel] += guides;
     }

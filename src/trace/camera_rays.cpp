@@ -73,7 +73,8 @@ Ray<Pack> camera_ray(Wave& wave, const Vec2<Pack>& centre, const Path<Pack>& pat
 
 }  // namespace
 
-void start_at_camera(Wave& wave, std::span<const Run> runs, int picture_width) {
+[[gnu::flatten]] void start_at_camera(Wave& wave, std::span<const Run> runs, int picture_width) {
+  wave.bounce = 0;
   const Slots slots{runs, static_cast<std::uint32_t>(picture_width)};
   Samples& samples = wave.samples;
   std::ranges::fill(samples.color, Float4{0, 0, 0, 1});

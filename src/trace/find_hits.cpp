@@ -45,7 +45,7 @@ void sort_by_material(Wave& wave, const Arrival<Pack>& arrival, PackMask landed)
 
 }  // namespace
 
-void find_hits(Wave& wave) {
+[[gnu::flatten]] void find_hits(Wave& wave) {
   wave.paths.drain([&](Path<Pack>& path, PackMask active) {
     const UintPack seed = wave.scene.groups.empty() ? UintPack{0U} : ray_seed(path.id, wave.bounce);
     const Hit<Pack> hit = nearest_hit(wave, path.ray, path.slot, seed, active);

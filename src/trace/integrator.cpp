@@ -7,7 +7,7 @@ namespace {
 
 void trace_wave(Wave& wave, std::span<const Run> runs, Film& film) {
   start_at_camera(wave, runs, film.size.width);  // spread over the pixel, the shutter and the lens
-  for (wave.bounce = 0; !wave.paths.empty(); ++wave.bounce) {
+  for (; !wave.paths.empty(); ++wave.bounce) {
     find_hits(wave);  // and add the lamps and the sky that rays meet on the way
     catch_shadows(wave);
     shade_hits(wave);  // spread shadow rays over the lights, and new paths about the mirror and refracted rays

@@ -7,49 +7,47 @@ namespace {
 /// What one call to Embree costs, in surfaces shaded.
 constexpr float kEmbreeCost = 4;
 
-/// A pack of rays, to be handed to Embree one at a time.
-class SingleRays {
- public:
-  SingleRays(const Ray<Pack>& ray, UintPack seed) : words_(std::bit_cast<Words>(ray)), seeds_(lanes_of(seed)) {}
+using Packet = embree::Packet<kLanes>;
+using EmbreeRays = decltype(Packet::RayHit::ray);
 
-  [[nodiscard]] RTCRay ray(int lane, float distance) const {
-    const auto at = [&](int word) { return words_[word][lane]; };
-    return {at(0), at(1), at(2), 0, at(3), at(4), at(5), at(6), distance, ~0U, seeds_[lane], 0};
-  }
-
- private:
-  using Words = std::array<PerLane<float>, kWords<Ray>>;
-  Words words_;
-  PerLane<std::uint32_t> seeds_;
-};
-
-void meet_meshes(const CompiledScene::Group& group, const SingleRays& rays, PackMask wanted, Hit<Pack>& hit) {
-  PerLane<float> distances = lanes_of(hit.distance), u = lanes_of(hit.weights.x), v = lanes_of(hit.weights.y);
-  PerLane<std::uint32_t> surfaces = lanes_of(hit.surface), primitives = lanes_of(hit.primitive);
-  for_each_lane(wanted, [&](int lane) {
-    RTCRayHit query;
-    query.ray = rays.ray(lane, distances[lane]);
-    query.hit.geomID = query.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
-    embree::intersect(group.meshes->scene(), query);
-    if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return;
-    distances[lane] = query.ray.tfar;
-    surfaces[lane] = group.first_surface + group.meshes->member_hit(query.hit);
-    primitives[lane] = query.hit.primID;
-    u[lane] = query.hit.u;
-    v[lane] = query.hit.v;
-  });
-  hit = {load(distances.data()), load(surfaces.data()), load(primitives.data()), {load(u.data()), load(v.data())}};
+EmbreeRays to_embree(const Ray<Pack>& ray, Pack reach, UintPack seed) {
+  struct Layout {
+    Vec3<Pack> origin;
+    Pack start;
+    Vec3<Pack> direction;
+    Pack time, end;
+    UintPack mask, id, flags;
+  };
+  return std::bit_cast<EmbreeRays>(Layout{ray.origin, 0.f, ray.direction, ray.time, reach, ~0U, seed, 0U});
 }
 
-/// `reach`, made negative in the lanes that a mesh blocks.
-Pack block_by_meshes(const CompiledScene::Group& group, const SingleRays& rays, PackMask wanted, Pack reach) {
-  PerLane<float> distances = lanes_of(reach);
-  for_each_lane(wanted, [&](int lane) {
-    RTCRay query = rays.ray(lane, distances[lane]);
-    embree::occlude(group.meshes->scene(), query);
-    distances[lane] = query.tfar;
-  });
-  return load(distances.data());
+/// `hit`, or a nearer one among the group's meshes.
+Hit<Pack> meet_meshes(const CompiledScene::Group& group, const EmbreeRays& rays, PackMask wanted, bool coherent,
+                      const Hit<Pack>& hit) {
+  constexpr std::uint32_t kNone = RTC_INVALID_GEOMETRY_ID;
+  Packet::RayHit query;
+  query.ray = rays;
+  store(kNone, query.hit.geomID);
+  store(kNone, query.hit.instID[0]);
+  const UintPack valid = select(wanted, ~0U, 0U);
+  embree::query(Packet::kIntersect, &valid, group.meshes->scene(), query, coherent);
+
+  const UintPack geometry = load(query.hit.geomID);
+  const UintPack instance = load(query.hit.instID[0]);
+  const PackMask met = wanted && geometry != kNone;
+  const UintPack id = select(met, select(instance == kNone, geometry, instance), 0U);
+  const Hit<Pack> nearer{.distance = load(query.ray.tfar),
+                         .surface = group.first_surface + gather(group.meshes->member_of_id(), id),
+                         .primitive = load(query.hit.primID),
+                         .weights = {load(query.hit.u), load(query.hit.v)}};
+  return select_words(met, nearer, hit);
+}
+
+/// The rays' reach, made negative in the lanes that a mesh blocks.
+Pack block_by_meshes(const CompiledScene::Group& group, EmbreeRays rays, PackMask wanted) {
+  const UintPack valid = select(wanted, ~0U, 0U);
+  embree::query(Packet::kOccluded, &valid, group.meshes->scene(), rays, false);
+  return load(rays.tfar);
 }
 
 }  // namespace
@@ -64,12 +62,12 @@ PackMask is_unblocked(Wave& wave, const ShadowRay<Pack>& shadow, PackMask active
     const PackMask wanted = BoxTest{shadow.ray}.reaches(group.meshes->bounds(), reach);
     if (!any(wanted)) continue;
     wave.add_cost(shadow.slot & (kWaveSize - 1), kEmbreeCost, wanted);
-    reach = block_by_meshes(group, {shadow.ray, shadow.seed}, wanted, reach);
+    reach = block_by_meshes(group, to_embree(shadow.ray, reach, shadow.seed), wanted);
   }
   return reach >= 0.f;
 }
 
-Hit<Pack> nearest_hit(Wave& wave, const Ray<Pack>& ray, UintPack slot, UintPack seed, PackMask active) {
+[[gnu::flatten]] Hit<Pack> nearest_hit(Wave& wave, const Ray<Pack>& ray, UintPack slot, UintPack seed, PackMask active) {
   wave.rays += count(active);
   Pack nearest = select(active, kInfinity, -1.f);
   UintPack surface = 0U;
@@ -83,12 +81,12 @@ Hit<Pack> nearest_hit(Wave& wave, const Ray<Pack>& ray, UintPack slot, UintPack 
     const PackMask wanted = BoxTest{ray}.reaches(group.meshes->bounds(), hit.distance);
     if (!any(wanted)) continue;
     wave.add_cost(slot, kEmbreeCost, wanted);
-    meet_meshes(group, {ray, seed}, wanted, hit);
+    hit = meet_meshes(group, to_embree(ray, hit.distance, seed), wanted, wave.bounce == 0, hit);
   }
   return hit;
 }
 
-void add_unblocked_light(Wave& wave) {
+[[gnu::flatten]] void add_unblocked_light(Wave& wave) {
   wave.shadow_rays.drain([&](const ShadowRay<Pack>& shadow, PackMask active) {
     wave.add_light(shadow.slot, shadow.light, is_unblocked(wave, shadow, active));
   });

@@ -8,7 +8,7 @@ namespace {
 
 using namespace emitter_flag;
 
-Rgb<Pack> sky_radiance_at(const Sky& sky, const Vec2<Pack>& uv, PackMask active) {
+[[gnu::flatten, gnu::noinline]] Rgb<Pack> sky_radiance_at(const Sky& sky, const Vec2<Pack>& uv, PackMask active) {
   if (!sky.map) return broadcast(sky.scale);
   const PerLane<float> u = lanes_of(uv.x), v = lanes_of(uv.y);
   PerLane<Vec4<float>> texels{};
@@ -82,7 +82,7 @@ bool is_hidden(Seen seen, const Emitter<float>& emitter) { return seen == Seen::
 
 }  // namespace
 
-IncomingLight sample_light(const Wave& wave, const Receiver<Pack>& receiver, const RootScores& scores,
+[[gnu::flatten]] IncomingLight sample_light(const Wave& wave, const Receiver<Pack>& receiver, const RootScores& scores,
                            const SampleId<Pack>& id, Pack time) {
   const CompiledScene& scene = wave.scene;
   const LightForest& forest = scene.lights.forest;
@@ -113,7 +113,7 @@ IncomingLight sample_light(const Wave& wave, const Receiver<Pack>& receiver, con
           .distance = distance};
 }
 
-Rgb<Pack> light_from_lamps(const Wave& wave, const Path<Pack>& path, Pack distance, Seen seen) {
+[[gnu::flatten]] Rgb<Pack> light_from_lamps(const Wave& wave, const Path<Pack>& path, Pack distance, Seen seen) {
   const CompiledScene& scene = wave.scene;
   const Pack reach = distance * 1.0001f;  // a lamp may lie flush with a ceiling
   Rgb<Pack> light{};
@@ -127,7 +127,7 @@ Rgb<Pack> light_from_lamps(const Wave& wave, const Path<Pack>& path, Pack distan
   return light;
 }
 
-Rgb<Pack> light_from_afar(const Wave& wave, const Path<Pack>& path, PackMask escaped, Seen seen) {
+[[gnu::flatten]] Rgb<Pack> light_from_afar(const Wave& wave, const Path<Pack>& path, PackMask escaped, Seen seen) {
   const CompiledScene& scene = wave.scene;
   const LightForest& forest = scene.lights.forest;
   const Sky& sky = *scene.sky;
@@ -153,7 +153,7 @@ Rgb<Pack> light_from_afar(const Wave& wave, const Path<Pack>& path, PackMask esc
   return light;
 }
 
-Rgb<Pack> light_from_surface(const Wave& wave, const Path<Pack>& path, const SurfacePoint& point,
+[[gnu::flatten]] Rgb<Pack> light_from_surface(const Wave& wave, const Path<Pack>& path, const SurfacePoint& point,
                              const Substrate<Pack>& substrate) {
   const LightForest& forest = wave.scene.lights.forest;
   const Pack cosine = -dot(path.ray.direction, point.geometric_normal);

@@ -108,10 +108,11 @@ void aim_at_lights(Wave& wave, const Scattering& at, const RayCounts& counts, co
   });
 }
 
-/// Ends dim paths at random, and brightens the rest to make up for them (Arvo and Kirk 1990).
+/// Ends dim paths at random, and brightens the rest to make up for them (Arvo and Kirk 1990). A ray from a narrow lobe
+/// is spared for longer: if it meets a lamp, no shadow ray has shared the load, and it is a speck.
 PackMask play_roulette(const Wave& wave, Path<Pack>& path) {
   const Pack brightness = max_part(path.throughput) * path.siblings;
-  const Pack odds = sqrt(brightness);
+  const Pack odds = brightness * select(path.pdf > 2.f, 24.f, 3.f);
   if (wave.bounce == 0 || all(odds >= 1.f)) return brightness > 0.f;
   path.throughput = path.throughput / min(odds, 1.f);
   return wave.recipe->pattern.number(path.id, Dimension::kRoulette, wave.bounce) < odds;
@@ -195,7 +196,7 @@ void shade(Wave& wave, const Arrival<Pack>& arrival, PackMask active) {
 
 }  // namespace
 
-void shade_hits(Wave& wave) {
+[[gnu::flatten]] void shade_hits(Wave& wave) {
   for (Queue<Arrival>& of_one_kind : wave.arrivals) {
     of_one_kind.drain([&](const Arrival<Pack>& arrival, PackMask active) { shade(wave, arrival, active); });
   }

@@ -20,7 +20,7 @@ void set_tangents(SurfacePoint& point, const Vec3<Pack>& right, const Vec3<Pack>
   point.bitangent = basis.y * select(dot(basis.y, up) < 0.f, -1.f, 1.f);
 }
 
-SurfacePoint point_on_shape(const Surface<Pack>& surface, const Affine<Pack>& pose, const Vec3<Pack>& near) {
+[[gnu::flatten, gnu::noinline]] SurfacePoint point_on_shape(const Surface<Pack>& surface, const Affine<Pack>& pose, const Vec3<Pack>& near) {
   const Affine<Pack> to_local = inverse(pose);
   const ShapePoint<Pack> local = snap_to_shape(surface.shape_type, to_local.vector(near - pose.origin));
   const Vec3<Pack> normal =
@@ -144,7 +144,7 @@ void round_off(SurfacePoint& point, const Affine<Pack>& pose, const Corners& cor
   point.geometric_normal = select(round, normalize(pose.normal(outward)), point.geometric_normal);
 }
 
-SurfacePoint point_on_mesh(const CompiledScene& scene, const Surface<Pack>& surface, const Affine<Pack>& pose,
+[[gnu::flatten, gnu::noinline]] SurfacePoint point_on_mesh(const CompiledScene& scene, const Surface<Pack>& surface, const Affine<Pack>& pose,
                            const Ray<Pack>& ray, const Hit<Pack>& hit, PackMask is_mesh) {
   const Corners corners{scene, hit, ray.time, is_mesh};
   const auto& [a, b, c] = corners.vertices;
@@ -197,7 +197,7 @@ SurfacePoint point_at_hit(const CompiledScene& scene, const Surface<Pack>& surfa
                       point_on_shape(surface, pose, ray.at(hit.distance)));
 }
 
-MaterialPoint material_at(const CompiledScene& scene, const Surface<Pack>& surface, const SurfacePoint& point) {
+[[gnu::flatten]] MaterialPoint material_at(const CompiledScene& scene, const Surface<Pack>& surface, const SurfacePoint& point) {
   const PerLane<std::uint32_t> numbers = lanes_of(surface.material);
   PerLane<const MaterialValues*> values;
   for (int lane = 0; lane < kLanes; ++lane) values[lane] = &scene.materials[numbers[lane]].values;

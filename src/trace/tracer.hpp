@@ -29,6 +29,7 @@ struct Recipe {
   std::uint32_t gloss_rays = 1;
   std::uint32_t transmission_rays = 1;
 
+  bool measures_cost = false;  ///< Into Tally::cost.
   bool hides_sky = false;   ///< From the camera, which then sees transparency.
   float clamp = kInfinity;  ///< On the radiance of one sample.
 };

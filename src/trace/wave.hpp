@@ -102,6 +102,7 @@ struct Wave {
   }
 
   void add_cost(UintPack slot, float cost, PackMask mask) {
+    if (!recipe->measures_cost) return;
     const PerLane<std::uint32_t> slots = lanes_of(slot);
     for_each_lane(mask, [&](int lane) { samples.cost[slots[lane]] += cost; });
   }
@@ -126,7 +127,7 @@ struct Run {
   std::uint32_t count;
 };
 
-// The stages, in order.
+// The stages, in order. Each has all that it calls inlined, since packs passed through memory cost a third of the time.
 void start_at_camera(Wave& wave, std::span<const Run> runs, int picture_width);
 void find_hits(Wave& wave);
 void catch_shadows(Wave& wave);
