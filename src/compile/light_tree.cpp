@@ -34,7 +34,7 @@ Cluster enclose(std::span<const Cluster> leaves) {
     whole.spread = max(whole.spread, apart + leaf.spread);
   }
   // Of lights that face many ways, only some face any one point.
-  whole.intensity *= mix(1.f, 0.5f, saturate(whole.spread) * length(leaves.front().axis));
+  whole.intensity *= mix(1.f, 0.5f, saturate(whole.spread) * saturate(length(leaves.front().axis)));
   return whole;
 }
 

@@ -209,10 +209,8 @@ Motion random_motion(Random& random) {
 }
 
 PosedLight random_lamp(Random& random) {
-  using enum LightType;
-  constexpr std::array kTypes{kRectangle, kDisk, kSphere, kPoint, kSun};
   const float outer = random.between(2, 90);
-  return {{.type = kTypes[random.bits() % kTypes.size()],
+  return {{.type = static_cast<LightType>(random.bits() % 6),
            .strength = random.between(0.1f, 10),
            .size = {random.between(0.1f, 2), random.between(0.1f, 2)},
            .radius = random.between(0.1f, 1),
