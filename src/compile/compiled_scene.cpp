@@ -22,7 +22,8 @@ Surface<float>& add_surface(CompiledScene& scene, const Appearance& appearance, 
   const std::uint32_t flags = static_cast<std::uint32_t>(material.kind) | (mesh != nullptr ? kMesh : 0) |
                               (is_lamp(*appearance.material) || appearance.material->unlit ? kGlows : 0) |
                               (appearance.shadow_catcher ? kCatchesShadows : 0) |
-                              (material.textures.empty() ? 0 : kTextured) | (material.tangent_uv_set == 1 ? kTangentsFollowSecondUv : 0) |
+                              (material.textures.empty() ? 0 : kTextured) |
+                              (material.tangent_uv_set == 1 ? kTangentsFollowSecondUv : 0) |
                               (has(material.values.substrate.flags, material_flag::kHasFinish) ? kHasFinish : 0);
   scene.surface_flags.push_back(flags);
   scene.meshes.push_back(mesh);
@@ -49,7 +50,8 @@ void add_group(CompiledScene& scene, EmitterCollector& emitters, std::span<const
     const Material& material = *meshes[i]->appearance.material;
     const Track<float> track = is_baked ? PoseTable::kIdentity : scene.poses.add(meshes[i]->motion);
     Surface<float>& surface = add_surface(scene, meshes[i]->appearance, track, mesh);
-    if (is_lamp(material) && mesh->source->topology == Topology::kTriangles && !Cutout::is_needed(*mesh->source, material)) {
+    if (is_lamp(material) && mesh->source->topology == Topology::kTriangles &&
+        !Cutout::is_needed(*mesh->source, material)) {
       surface.first_emitter = emitters.add_mesh(*mesh, material, track, scene.surfaces.size() - 1);
     }
   }

@@ -65,7 +65,9 @@ Glimpse glimpse_triangle(const CompiledMesh& mesh, std::size_t triangle, float t
   const std::size_t before = to_uint(place);
   const std::size_t after = min<std::size_t>(before + 1, mesh.steps - 1);
   const auto corner = [&](int i) {
-    const auto at = [&](std::size_t step) { return mesh.vertices[step * mesh.vertex_count + mesh.indices[3 * triangle + i]]; };
+    const auto at = [&](std::size_t step) {
+      return mesh.vertices[step * mesh.vertex_count + mesh.indices[3 * triangle + i]];
+    };
     return pose.point(mix(at(before).position, at(after).position, place - floor(place)));
   };
   const Vec3<float> a = corner(0), b = corner(1), c = corner(2);
@@ -78,7 +80,8 @@ Glimpse glimpse_triangle(const CompiledMesh& mesh, std::size_t triangle, float t
 /// Keeps the place and the volume. Without its turns, a ball does not shrink between steps.
 Motion of_round_ball(Motion motion) {
   for (Affine<double>& step : motion) {
-    step = Affine<double>::translation(step.origin) * Affine<double>::scaling(splat(std::cbrt(abs(step.determinant()))));
+    step =
+        Affine<double>::translation(step.origin) * Affine<double>::scaling(splat(std::cbrt(abs(step.determinant()))));
   }
   return motion;
 }
@@ -153,7 +156,8 @@ void EmitterCollector::add_lamp(const PosedLight& light) {
   emitter.track = poses_.add(motion, Affine<double>::scaling(size));
   sources_.emplace_back();
   const std::uint32_t number = add_posed(emitter);
-  if (shape) shapes_.emplace_back(*shape, poses_.add(motion, Affine<double>::scaling(size) * kShapeToLight), poses_, number);
+  if (shape)
+    shapes_.emplace_back(*shape, poses_.add(motion, Affine<double>::scaling(size) * kShapeToLight), poses_, number);
   if (lamp.type == LightType::kSun && emitter.inner > 0) lights_.suns.push_back(number);
 }
 
@@ -173,9 +177,9 @@ void EmitterCollector::add_sky(const Sky& sky) {
 bool EmitterCollector::can_sample(const PosedShape& shape) {
   if (shape.appearance.material->emission.texture || shape.type == ShapeType::kCylinder) return false;
   return shape.type != ShapeType::kSphere || std::ranges::all_of(shape.motion, [](const Affine<double>& step) {
-    const Vec3<double> radii{length(step.x), length(step.y), length(step.z)};
-    return max_part(radii) <= min_part(radii) * (1 + 1e-6);
-  });
+           const Vec3<double> radii{length(step.x), length(step.y), length(step.z)};
+           return max_part(radii) <= min_part(radii) * (1 + 1e-6);
+         });
 }
 
 std::uint32_t EmitterCollector::add_shape(const PosedShape& shape) {

@@ -29,7 +29,7 @@ struct Emitter {
   Rgb<F> strength;
   Uint<F> flags;
   Track<F> track;
-  F inner, outer;  ///< The cosines of a spot. A sun keeps the height of its cap in `inner`.
+  F inner, outer;              ///< The cosines of a spot. A sun keeps the height of its cap in `inner`.
   Uint<F> surface, primitive;  ///< Of a triangle.
   Uint<F> root;                ///< Of its tree.
   Uint<F> trail;               ///< The way down from there, lowest bit first: 0 for a first child, 1 for a second.

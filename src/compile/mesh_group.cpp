@@ -81,7 +81,8 @@ embree::Geometry MeshGroup::make_geometry(const CompiledMesh& mesh, const Materi
                                mesh.vertex_count);
   }
   set_indices(geometry.get(), mesh);
-  if (Cutout::is_needed(*mesh.source, material)) cutouts_.emplace_back(*mesh.source, material).attach_to(geometry.get());
+  if (Cutout::is_needed(*mesh.source, material))
+    cutouts_.emplace_back(*mesh.source, material).attach_to(geometry.get());
   rtcCommitGeometry(geometry.get());
   return geometry;
 }
@@ -107,7 +108,8 @@ void MeshGroup::add_instance(const Prototype& prototype, const Motion& motion, c
     rtcSetGeometryInstancedScene(instance.get(), prototype.scene.get());
     rtcSetGeometryTimeStepCount(instance.get(), last - first + 1);
     if (segments > kMostSegments) {
-      rtcSetGeometryTimeRange(instance.get(), to_float(first) / to_float(segments), to_float(last) / to_float(segments));
+      rtcSetGeometryTimeRange(instance.get(), to_float(first) / to_float(segments),
+                              to_float(last) / to_float(segments));
     }
     for (std::size_t step = first; step <= last; ++step) {
       const Affine<float> pose = cast<float>(poses.recentred(motion[step]));

@@ -28,6 +28,8 @@ class MeshGroup {
   [[nodiscard]] const std::vector<Member>& members() const { return members_; }
   /// By the id of an instance, or of a geometry that is in none.
   [[nodiscard]] const std::uint32_t* member_of_id() const { return member_of_id_.data(); }
+  /// Whether some instance is there for only part of the shutter.
+  [[nodiscard]] bool has_time_ranges() const { return member_of_id_.size() > members_.size(); }
   [[nodiscard]] RTCScene scene() const { return scene_.get(); }
   [[nodiscard]] const Bounds<float>& bounds() const { return bounds_; }
 

@@ -76,7 +76,8 @@ Sky::Sky(const Environment& environment, bool leave_even_light)
     return;
   }
   map.emplace(Texture{.bitmap = environment.map, .srgb = true, .wrap = {Wrap::kRepeat, Wrap::kClamp}});
-  const int of_texels = max<int>(std::bit_width(static_cast<unsigned>(map->size.width - 1)), kLevelsOfEvenSky);
+  // Cells no smaller than texels, so that their tents cover all that filtering spreads a texel over.
+  const int of_texels = max<int>(std::bit_width(static_cast<unsigned>(min(map->size.width / 2, map->size.height))), 1);
   tabulate(min(of_texels, kUsualLevels), leave_even_light);
   if (of_texels > kUsualLevels && std::ranges::max(density_) > kShareOfSun * to_float(density_.size())) {
     tabulate(min(of_texels, kMostLevels), leave_even_light);
@@ -95,7 +96,8 @@ void Sky::tabulate(int levels, bool leave_even_light) {
   }
 
   const float even = leave_even_light ? static_cast<float>(1.001 * light / (4 * kPi)) : 0;
-  for (std::size_t cell = 0; cell < cells.size(); ++cell) cells[cell] = max(cells[cell] - even, 0) * solid_angles[cell >> levels_];
+  for (std::size_t cell = 0; cell < cells.size(); ++cell)
+    cells[cell] = max(cells[cell] - even, 0) * solid_angles[cell >> levels_];
   odds_.resize(grid.width * grid.width / 3);
   const float total = sum_quadtree(odds_, cells, grid.width, 0, 0, 0, grid.width);
   density_ = with_border(cells, grid, to_float(cells.size()) / (total + kTiny));

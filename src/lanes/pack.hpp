@@ -18,7 +18,9 @@ inline namespace SFUMATO_ISA {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // The overloads below would otherwise hide those for plain numbers.
-using sfumato::abs, sfumato::all, sfumato::any, sfumato::atan2, sfumato::copysign, sfumato::cos, sfumato::exp, sfumato::floor, sfumato::gather, sfumato::log, sfumato::max, sfumato::min, sfumato::reverse_bits, sfumato::rough_rsqrt, sfumato::select, sfumato::sin, sfumato::sqrt, sfumato::to_float, sfumato::to_uint;
+using sfumato::abs, sfumato::all, sfumato::any, sfumato::atan2, sfumato::copysign, sfumato::cos, sfumato::exp,
+    sfumato::floor, sfumato::gather, sfumato::log, sfumato::max, sfumato::min, sfumato::reverse_bits,
+    sfumato::rough_rsqrt, sfumato::select, sfumato::sin, sfumato::sqrt, sfumato::to_float, sfumato::to_uint;
 
 inline constexpr int kLanes = HWY_LANES(float);
 using FloatTag = hn::FixedTag<float, kLanes>;

@@ -39,7 +39,8 @@ template <class Packs>
 HWY_INLINE Packs select_words(PackMask mask, const Packs& yes, const Packs& no) {
   Packs result;
 #pragma GCC unroll 32
-  for (std::size_t i = 0; i < sizeof(Packs) / sizeof(Pack); ++i) set_word(result, i, select(mask, word(yes, i), word(no, i)));
+  for (std::size_t i = 0; i < sizeof(Packs) / sizeof(Pack); ++i)
+    set_word(result, i, select(mask, word(yes, i), word(no, i)));
   return result;
 }
 

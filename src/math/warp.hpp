@@ -63,7 +63,9 @@ template <Lanes F>
 [[gnu::noinline]] Vec2<F> to_polygon(const Vec2<F>& u, int sides) {
   const auto count = static_cast<float>(sides);
   const F side = floor(u.x * count);
-  const auto corner = [&](F number) { return Vec2<F>{sin(number * (2 * kPi / count)), cos(number * (2 * kPi / count))}; };
+  const auto corner = [&](F number) {
+    return Vec2<F>{sin(number * (2 * kPi / count)), cos(number * (2 * kPi / count))};
+  };
   return mix(corner(side), corner(side + 1.f), u.x * count - side) * sqrt(u.y);
 }
 

@@ -71,7 +71,8 @@ struct BsdfSample {
 template <Lanes F>
 BsdfSample<F> sample_bsdf(const Bsdf<F>& bsdf, const Vec2<F>& u, F u_side) {
   const Choice<F> diffuse = choose(u.x, bsdf.odds.diffuse);
-  BsdfSample<F> result{.wi = bsdf.facets.basis.z, .weight = {}, .pdf = 0.f, .transmitted = Mask<F>{}, .diffuse = diffuse.yes};
+  BsdfSample<F> result{
+      .wi = bsdf.facets.basis.z, .weight = {}, .pdf = 0.f, .transmitted = Mask<F>{}, .diffuse = diffuse.yes};
   const auto take = [&](Mask<F> picked, F odds, const LobeSample<F>& lobe) {
     picked = picked && odds > 0.f;
     result.wi = select(picked, lobe.wi, result.wi);
@@ -82,7 +83,8 @@ BsdfSample<F> sample_bsdf(const Bsdf<F>& bsdf, const Vec2<F>& u, F u_side) {
 
   if (any(diffuse.yes)) {
     const Vec3<F> wi = to_cosine_hemisphere(Vec2<F>{diffuse.rest, u.y});
-    take(diffuse.yes, bsdf.odds.diffuse, {bsdf.facets.basis.to_world(wi), diffuse_weight(bsdf, wi), wi.z / kPi, Mask<F>{}});
+    take(diffuse.yes, bsdf.odds.diffuse,
+         {bsdf.facets.basis.to_world(wi), diffuse_weight(bsdf, wi), wi.z / kPi, Mask<F>{}});
   }
   if (all(diffuse.yes)) return result;
 

@@ -1,7 +1,8 @@
 // Gloss and translucency: one layer of GGX facets that reflect, and may also let light through.
 //
 // `wo` points to the viewer and `wi` to the light, both away from the surface. Values include the cosine of `wi`, and
-// densities are per solid angle. Radiance inside glass is kept divided by the index squared, so refraction leaves it be.
+// densities are per solid angle. Radiance inside glass is kept divided by the index squared, so refraction leaves it
+// be.
 #pragma once
 
 #include "math/basis.hpp"
@@ -27,8 +28,8 @@ struct LobeSample {
 template <class F>
 struct Facets {
   Basis<F> basis;
-  Vec3<F> wo;     ///< In `basis`, above its horizon.
-  Vec2<F> alpha;  ///< Of reflection. Below kLeastAlpha on both axes is smooth.
+  Vec3<F> wo;      ///< In `basis`, above its horizon.
+  Vec2<F> alpha;   ///< Below kLeastAlpha on both axes is smooth.
   Rgb<F> f0, f90;  ///< What the opaque part reflects, head-on and at grazing.
 
   // The glass part. These are unset unless `has_glass`.
@@ -38,10 +39,9 @@ struct Facets {
   F eta;
   Rgb<F> tint;  ///< Of what passes through.
   Mask<F> thin;
-  Vec2<F> alpha_through;
-  /// The share of samples that reflect. Where negative, each facet picks by its own reflectance, which is best, but
-  /// needs both alphas to be the same.
-  F reflect_share;
+  /// Either side of frosted glass may be made sharp. It keeps its share of the light, and sends it all one way.
+  Mask<F> sharp_reflection, sharp_transmission;
+  F reflect_share;  ///< Of the samples. Where negative, each facet picks by its own reflectance, which is best.
 };
 
 template <Lanes F>
@@ -52,6 +52,22 @@ Mask<F> is_smooth(const Vec2<F>& alpha) {
 template <Lanes F>
 Vec2<F> at_least_least_alpha(const Vec2<F>& alpha) {
   return {max(alpha.x, kLeastAlpha), max(alpha.y, kLeastAlpha)};
+}
+
+/// Whether all the light that is reflected, or else `transmitted`, goes one way.
+template <Lanes F>
+Mask<F> is_sharp(const Facets<F>& facets, Mask<F> transmitted) {
+  if (!facets.has_glass) return is_smooth(facets.alpha);
+  return is_smooth(facets.alpha) || (transmitted && facets.sharp_transmission) ||
+         (!transmitted && facets.sharp_reflection);
+}
+
+/// Where `wo` goes from one facet. A thin sheet mirrors its reflection to the back.
+template <Lanes F>
+Vec3<F> off_facet(const Facets<F>& facets, const Vec3<F>& facet, Mask<F> transmitted) {
+  const Vec3<F> wi = reflect(facets.wo, facet);
+  if (!facets.has_glass) return wi;
+  return select(transmitted, select(facets.thin, {wi.x, wi.y, -wi.z}, refract(facets.wo, facet, facets.eta)), wi);
 }
 
 /// What one facet does with light.
@@ -108,38 +124,38 @@ template <Lanes F>
 LobeEval<F> eval_facets(const Facets<F>& facets, const Vec3<F>& direction) {
   const Vec3<F> wi = facets.basis.to_local(direction);
   const Mask<F> transmitted = wi.z < 0.f;
-  Vec3<F> halfway = facets.wo + Vec3<F>{wi.x, wi.y, abs(wi.z)};  // a thin sheet mirrors its reflection to the back
-  Vec2<F> alpha = facets.alpha;
+  Vec3<F> halfway = facets.wo + Vec3<F>{wi.x, wi.y, abs(wi.z)};
   if (facets.has_glass) {
     const Vec3<F> bent = facets.wo + wi * facets.eta;
     halfway = select(transmitted && !facets.thin, bent * copysign(F{1.f}, bent.z), halfway);
-    alpha = select(transmitted, facets.alpha_through, alpha);
   }
   const Vec3<F> facet = normalize(halfway);
   const FacetSplit<F> split = split_at_facet(facets, dot(facets.wo, facet));
-  const LobeSample<F> way = by_way_of_facet(facets, at_least_least_alpha(alpha), facet, split, wi, transmitted);
-  const F pdf = select(is_smooth(alpha), F{0.f}, way.pdf);
+  const LobeSample<F> way = by_way_of_facet(facets, at_least_least_alpha(facets.alpha), facet, split, wi, transmitted);
+  const F pdf = select(is_sharp(facets, transmitted), F{0.f}, way.pdf);
   return {way.weight * pdf, pdf};
 }
 
 /// `u` picks a facet, and `u_side` between reflection and transmission. `wi` comes back in the world.
 template <Lanes F>
 LobeSample<F> sample_facets(const Facets<F>& facets, const Vec2<F>& u, F u_side) {
-  const Vec2<F> alpha =
-      facets.has_glass ? select(u_side < facets.reflect_share, facets.alpha, facets.alpha_through) : facets.alpha;
-  const Mask<F> smooth = is_smooth(alpha);
-  const Vec2<F> rough_alpha = at_least_least_alpha(alpha);
-  const Vec3<F> facet = select(smooth, Vec3<F>{0.f, 0.f, 1.f}, sample_visible_facet(rough_alpha, facets.wo, u));
-
+  const Vec3<F> normal{0.f, 0.f, 1.f};
+  const Vec2<F> rough_alpha = at_least_least_alpha(facets.alpha);
+  const Vec3<F> facet = select(is_smooth(facets.alpha), normal, sample_visible_facet(rough_alpha, facets.wo, u));
   const FacetSplit<F> split = split_at_facet(facets, dot(facets.wo, facet));
   const Mask<F> transmitted = u_side >= split.reflect_share;
-  Vec3<F> wi = reflect(facets.wo, facet);
-  if (facets.has_glass) {
-    wi = select(transmitted, select(facets.thin, {wi.x, wi.y, -wi.z}, refract(facets.wo, facet, facets.eta)), wi);
-  }
+  LobeSample<F> sample =
+      by_way_of_facet(facets, rough_alpha, facet, split, off_facet(facets, facet, transmitted), transmitted);
 
-  const LobeSample<F> way = by_way_of_facet(facets, rough_alpha, facet, split, wi, transmitted);
-  return {facets.basis.to_world(wi), way.weight, select(smooth, F{kInfinity}, way.pdf), transmitted};
+  if (const Mask<F> sharp = is_sharp(facets, transmitted); any(sharp)) {
+    if (facets.has_glass) {  // the surface as a whole may reflect totally where the facet did not
+      sample.transmitted = transmitted && (!sharp || refracted_cosine(facets.wo.z, facets.eta) > 0.f);
+    }
+    sample.wi = select(sharp, off_facet(facets, normal, sample.transmitted), sample.wi);
+    sample.pdf = select(sharp, F{kInfinity}, sample.pdf);
+  }
+  sample.wi = facets.basis.to_world(sample.wi);
+  return sample;
 }
 
 }  // namespace sfumato

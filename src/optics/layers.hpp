@@ -111,18 +111,21 @@ void add_glass(Bsdf<F>& bsdf, const ShadingContext& context, const Substrate<F>&
   facets.eta = select(front || facets.thin, substrate.ior, 1.f / substrate.ior);
   facets.tint = substrate.color;
   facets.glass_specular = substrate.specular * min(max_part(substrate.specular_color), 1.f);
-  facets.alpha_through = select(invisible, Vec2<F>{}, unless_sharp(context.translucency, alpha));
-  facets.reflect_share = select(facets.alpha_through.x == facets.alpha.x, F{-1.f}, F{0.25f});
-  facets.reflect_share = select(weight > 0.f, facets.reflect_share, F{1.f});
+  const Mask<F> is_glass = weight > 0.f;
+  facets.alpha = select(
+      is_glass, select(invisible, Vec2<F>{}, unless_sharp(context.gloss || context.translucency, alpha)), facets.alpha);
+  facets.sharp_reflection = context.gloss ? Mask<F>{} : is_glass;
+  facets.sharp_transmission = context.translucency ? Mask<F>{} : is_glass;
+  facets.reflect_share = -1.f;
 
-  const F roughness = sqrt(sqrt(facets.alpha_through.x * facets.alpha_through.y));
+  const F roughness = sqrt(sqrt(facets.alpha.x * facets.alpha.y));
   const Vec2<F> solid = look_up_albedo(context.tables.glass, facets.wo.z, roughness, substrate.glass_table);
   F albedo = select(front, solid.x, solid.y);
   if (any(facets.thin)) {
     const Vec2<F> sheet = look_up_albedo(context.tables.reflection, facets.wo.z, roughness);
     albedo = select(facets.thin, sheet.x + sheet.y, albedo);
   }
-  facets.glass = weight / select(is_smooth(facets.alpha_through), F{1.f}, albedo);
+  facets.glass = weight / select(is_smooth(facets.alpha), F{1.f}, albedo);
   bsdf.albedo.facets = bsdf.albedo.facets + weight;
 }
 
@@ -183,7 +186,8 @@ Bsdf<F> make_bsdf(const ShadingContext& context, const Substrate<F>& substrate, 
       grain = grain * cos(finish->anisotropy_rotation) + across * sin(finish->anisotropy_rotation);
       alpha.x = mix(alpha.x, 1.f, square(finish->anisotropy.z));
     }
-    orient(bsdf.facets, basis_about(keep_reflection_above(facing, bumped_normal(facing, finish->bump)), grain), facing.wo);
+    orient(bsdf.facets, basis_about(keep_reflection_above(facing, bumped_normal(facing, finish->bump)), grain),
+           facing.wo);
     light = add_sheen(bsdf, context, *finish, add_coat(bsdf, context, *finish, facing));
   }
   bsdf.diffuse = substrate.color * add_facets(bsdf, context, substrate, finish, facing.front, alpha, light);

@@ -12,8 +12,8 @@ struct LightCluster {
   F radius;
   Vec3<F> axis;  ///< It shines no more toward w than dot(axis, w) + spread.
   F spread;
-  F intensity;   ///< At its brightest, in luminance.
-  F back;        ///< -1 if it shines along -axis too, and 1 if not.
+  F intensity;       ///< At its brightest, in luminance.
+  F back;            ///< -1 if it shines along -axis too, and 1 if not.
   Uint<F> children;  ///< The first of two, or 0 for a leaf.
   Uint<F> emitter;   ///< Of a leaf.
 };

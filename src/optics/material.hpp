@@ -39,7 +39,7 @@ struct Finish {
   Bump<F> bump, coat_bump;
   Rgb<F> sheen;
   F sheen_roughness;
-  Vec3<F> anisotropy;  ///< As a texel of glTF's map: direction, then strength.
+  Vec3<F> anisotropy;     ///< As a texel of glTF's map: direction, then strength.
   F anisotropy_rotation;  ///< Radians.
   F coat, coat_roughness;
   F film, film_thickness, film_ior;

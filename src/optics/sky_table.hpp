@@ -37,9 +37,12 @@ struct SkyTable {
   [[nodiscard]] F pdf(const Vec2<F>& uv, const Vec3<F>& direction) const {
     const Vec2<F> place{saturate(uv.x) * width() + 0.5f, saturate(uv.y) * (width() / 2) + 0.5f};
     const Uint<F> corner = to_uint(floor(place.y) * (width() + 2) + floor(place.x));
-    const auto along = [&](const float* row) { return mix(gather(row, corner), gather(row + 1, corner), place.x - floor(place.x)); };
+    const auto along = [&](const float* row) {
+      return mix(gather(row, corner), gather(row + 1, corner), place.x - floor(place.x));
+    };
     const F ring = sqrt(square(direction.x) + square(direction.z));
-    return mix(along(density), along(density + (1 << levels) + 2), place.y - floor(place.y)) / (2 * kPi * kPi * max(ring, 1e-6f));
+    return mix(along(density), along(density + (1 << levels) + 2), place.y - floor(place.y)) /
+           (2 * kPi * kPi * max(ring, 1e-6f));
   }
 
   [[nodiscard]] float width() const { return static_cast<float>(1 << levels); }

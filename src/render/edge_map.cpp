@@ -13,7 +13,8 @@ std::vector<bool> find_edges(const Image& image, const Display& display, float t
   const std::size_t pixels = image.pixels.size();
   const auto width = static_cast<std::size_t>(image.size.width);
   std::vector<Rgb<float>> shown(pixels);
-  tbb::parallel_for(std::size_t{0}, pixels, [&](std::size_t i) { shown[i] = displayed(rgb_of(image.pixels[i]), display); });
+  tbb::parallel_for(std::size_t{0}, pixels,
+                    [&](std::size_t i) { shown[i] = displayed(rgb_of(image.pixels[i]), display); });
 
   std::vector<bool> edges(pixels);
   const auto compare = [&](std::size_t a, std::size_t b) {
@@ -31,7 +32,8 @@ std::vector<bool> read_mask(const std::filesystem::path& file, const Size& size)
   const Image mask = to_image(read_bitmap(file));
   if (mask.size != size) {
     throw Error{{{file},
-                 fmt::format("the mask is {}x{}, and the picture {}x{}", mask.size.width, mask.size.height, size.width, size.height),
+                 fmt::format("the mask is {}x{}, and the picture {}x{}", mask.size.width, mask.size.height, size.width,
+                             size.height),
                  fmt::format("scale the mask, or render with --size {}x{}", mask.size.width, mask.size.height)}};
   }
   std::vector<bool> edges;

@@ -37,7 +37,8 @@ float variance_from_contrast(const Film& film, std::size_t pixel, const Display&
     return squared_displayed_difference(rgb_of(developed(film, pixel)), rgb_of(developed(film, other)), display);
   };
   const std::size_t below = pixel + width;
-  return ((pixel + 1) % width != 0 ? against(pixel + 1) : 0) / 4 + (below < film.tallies.size() ? against(below) : 0) / 4;
+  return ((pixel + 1) % width != 0 ? against(pixel + 1) : 0) / 4 +
+         (below < film.tallies.size() ? against(below) : 0) / 4;
 }
 
 /// Convolves with `kernel` down and across, taking all outside the picture as 0.
@@ -64,7 +65,8 @@ std::vector<float> convolve(std::span<const float> values, const Size& size, std
 std::vector<float> sum_over_neighbours(std::span<const float> values, const Size& size) {
   static constexpr std::array kNear{0.5f, 1.f, 0.5f};
   static constexpr std::array kFar{0.07f, 0.18f, 0.36f, 0.52f, 0.6f, 0.52f, 0.36f, 0.18f, 0.07f};
-  constexpr float kOwn = kNear[kNear.size() / 2] * kNear[kNear.size() / 2] + kFar[kFar.size() / 2] * kFar[kFar.size() / 2];
+  constexpr float kOwn =
+      kNear[kNear.size() / 2] * kNear[kNear.size() / 2] + kFar[kFar.size() / 2] * kFar[kFar.size() / 2];
   std::vector<float> sums = convolve(values, size, kNear);
   const std::vector<float> far = convolve(values, size, kFar);
   for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = max(sums[i] + far[i] - kOwn * values[i], 0);
@@ -85,7 +87,8 @@ std::optional<double> estimate_noise(const Film& film, const Display& display) {
       const Rgb<float> first = (sum + tally.contrast) / to_float(2 * (tally.count - tally.second_count));
       const Rgb<float> second = (sum - tally.contrast) / to_float(2 * tally.second_count);
       const Rgb<float> error = (first - second) * 0.5f;
-      rows[y] = rows[y] + Vec2<double>{squared_displayed_difference(value + error * 0.5f, value - error * 0.5f, display), 1};
+      rows[y] =
+          rows[y] + Vec2<double>{squared_displayed_difference(value + error * 0.5f, value - error * 0.5f, display), 1};
     }
   });
   const auto [squared_error, pixels] = std::accumulate(rows.begin(), rows.end(), Vec2<double>{});

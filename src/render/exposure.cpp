@@ -32,7 +32,8 @@ class FlushToZero {
 }  // namespace
 
 Exposure::Exposure(const CompiledScene& scene, const Isa& isa, const Options& options)
-    : options_(options), workers_([&scene, isa] { return Worker{std::unique_ptr<Tracer>{isa.make_tracer(scene)}, {}}; }) {
+    : options_(options),
+      workers_([&scene, isa] { return Worker{std::unique_ptr<Tracer>{isa.make_tracer(scene)}, {}}; }) {
   const Size size{static_cast<int>(scene.camera.size.x), static_cast<int>(scene.camera.size.y)};
   const std::size_t pixels = static_cast<std::size_t>(size.width) * size.height;
   film_ = {size, std::vector<Tally>(pixels), std::vector<Guides>(options.guides ? pixels : 0),
@@ -46,7 +47,8 @@ Exposure::Exposure(const CompiledScene& scene, const Isa& isa, const Options& op
   }
 }
 
-void Exposure::add_jobs(const Pattern& pattern, std::uint32_t pixel, std::uint32_t count, std::vector<Job>& jobs) const {
+void Exposure::add_jobs(const Pattern& pattern, std::uint32_t pixel, std::uint32_t count,
+                        std::vector<Job>& jobs) const {
   const Tally& tally = film_.tallies[pixel];
   const std::uint32_t seed = hash(hash(options_.seed), pixel);
   const auto add = [&](bool is_second, std::uint32_t had, std::uint32_t more) {

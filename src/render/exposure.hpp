@@ -17,7 +17,7 @@ enum class Pairing : std::uint8_t { kNone, kSome, kAll };
 struct Round {
   const Recipe& recipe;
   std::span<const std::uint32_t> counts;  ///< Samples for each pixel.
-  bool replaces = false;  ///< A pixel that gets any drops those it had, and starts its pattern again.
+  bool replaces = false;                  ///< A pixel that gets any drops those it had, and starts its pattern again.
 };
 
 /// A film that takes samples round by round, on all threads. The same rounds give the same bits on any number of them.

@@ -81,11 +81,13 @@ Panel draw_spectrum(Sampler sampler, int count, int side, std::uint32_t seed) {
   const int step = static_cast<int>(std::bit_ceil(static_cast<unsigned>((reach + kMostReach - 1) / kMostReach)));
   const int patterns = std::clamp(kPointsAveraged / count, 1, 256);
   Panel power{2 * (reach / step) + 1, 0};
-  for (int i = 0; i < patterns; ++i) add_periodogram(pattern_points(sampler, count, seed + i), step, 1.f / patterns, power);
+  for (int i = 0; i < patterns; ++i)
+    add_periodogram(pattern_points(sampler, count, seed + i), step, 1.f / patterns, power);
 
   Panel panel{side, 0};
   for (int y = 0; y < side; ++y) {
-    for (int x = 0; x < side; ++x) panel.at(x, y) = saturate(0.5f * power.at(x * power.side / side, y * power.side / side));
+    for (int x = 0; x < side; ++x)
+      panel.at(x, y) = saturate(0.5f * power.at(x * power.side / side, y * power.side / side));
   }
   return panel;
 }
@@ -110,7 +112,8 @@ Panel draw_zone_plate(Sampler sampler, int side, std::uint32_t seed) {
       }
     }
   }
-  for (std::size_t i = 0; i < sums.greys.size(); ++i) sums.greys[i] = (sums.greys[i] + 0.5f * kTiny) / (weights.greys[i] + kTiny);
+  for (std::size_t i = 0; i < sums.greys.size(); ++i)
+    sums.greys[i] = (sums.greys[i] + 0.5f * kTiny) / (weights.greys[i] + kTiny);
   return sums;
 }
 

@@ -18,20 +18,21 @@ Recipe recipe_of(const Settings& settings) {
   const auto rays = [&](const std::optional<int>& given) {
     return static_cast<std::uint32_t>(given.value_or(classic ? kClassicRays : 1));
   };
-  return {.pattern = Pattern{settings.sampler},
-          .filter = PixelFilter{settings.filter.value_or(is_textbook(settings) ? Filter::kBox : Filter::kBlackmanHarris)},
-          .lens = settings.lens,
-          .antialias = !settings.without.contains(Effect::kAntialias),
-          .gloss = !settings.without.contains(Effect::kGloss),
-          .translucency = !settings.without.contains(Effect::kTranslucency),
-          .penumbra = !settings.without.contains(Effect::kPenumbra),
-          .bounces = settings.bounces,
-          .follows_diffuse = !classic,
-          .shadow_rays = rays(settings.shadow_rays),
-          .gloss_rays = rays(settings.gloss_rays),
-          .transmission_rays = rays(settings.transmission_rays),
-          .hides_sky = settings.transparent || settings.background,
-          .clamp = settings.clamp.value_or(kInfinity)};
+  return {
+      .pattern = Pattern{settings.sampler},
+      .filter = PixelFilter{settings.filter.value_or(is_textbook(settings) ? Filter::kBox : Filter::kBlackmanHarris)},
+      .lens = settings.lens,
+      .antialias = !settings.without.contains(Effect::kAntialias),
+      .gloss = !settings.without.contains(Effect::kGloss),
+      .translucency = !settings.without.contains(Effect::kTranslucency),
+      .penumbra = !settings.without.contains(Effect::kPenumbra),
+      .bounces = settings.bounces,
+      .follows_diffuse = !classic,
+      .shadow_rays = rays(settings.shadow_rays),
+      .gloss_rays = rays(settings.gloss_rays),
+      .transmission_rays = rays(settings.transmission_rays),
+      .hides_sky = settings.transparent || settings.background,
+      .clamp = settings.clamp.value_or(kInfinity)};
 }
 
 bool wants_denoising(const Settings& settings) { return settings.denoise.value_or(!is_textbook(settings)); }

@@ -68,7 +68,8 @@ struct Renderer::State {
         denoiser(threads),
         denoises(wants_denoising(stage.scene.settings) && Denoiser::is_available()) {
     if (wants_denoising(stage.scene.settings) && !denoises) {
-      monitor.on_warning({{}, "this build has no denoiser, so the picture takes more samples and keeps some noise",
+      monitor.on_warning({{},
+                          "this build has no denoiser, so the picture takes more samples and keeps some noise",
                           "build with Open Image Denoise, as ./dev does through conda-forge, or pass --no-denoise"});
     }
   }
@@ -100,7 +101,8 @@ void Renderer::State::trace(Exposure& exposure, const Budget& budget, Frame& fra
       break;
     case Adaptive::kEdges:
       frame.edges = rounds.sample_edges(
-          settings.mask ? std::optional{read_mask(*settings.mask, exposure.film().size)} : std::nullopt, settings.edge_threshold);
+          settings.mask ? std::optional{read_mask(*settings.mask, exposure.film().size)} : std::nullopt,
+          settings.edge_threshold);
       frame.statistics.supersampling_rays = exposure.pixels() * static_cast<std::uint64_t>(*budget.samples);
       break;
   }
@@ -141,7 +143,8 @@ Frame Renderer::State::render(int number) {
     frame.statistics.denoised = true;
     stopwatch.finish("denoise");
   }
-  if (settings.background && !settings.transparent) lay_over_background(frame.color, *settings.background, frame.display);
+  if (settings.background && !settings.transparent)
+    lay_over_background(frame.color, *settings.background, frame.display);
   return frame;
 }
 

@@ -73,7 +73,9 @@ void Rounds::sample_evenly() {
 }
 
 bool Rounds::run_pilot() {
-  const auto pilot = [&] { return expected_samples_ < 4 ? 1 : max(std::exp2(std::round(std::log2(expected_samples_ * kPilotShare))), 2); };
+  const auto pilot = [&] {
+    return expected_samples_ < 4 ? 1 : max(std::exp2(std::round(std::log2(expected_samples_ * kPilotShare))), 2);
+  };
   Recipe measuring = recipe_;
   measuring.measures_cost = true;
   if (is_sure()) return run_evenly(measuring, pilot());

@@ -20,7 +20,9 @@ struct SampleId {
   Uint<F> count;  ///< Above `index`, except that Sobol and random samples have no need of it.
 
   /// Ray `number` of the `rays` that this sample splits into. The rays of all samples form one finer pattern.
-  [[nodiscard]] SampleId split(Uint<F> number, Uint<F> rays) const { return {seed, index * rays + number, count * rays}; }
+  [[nodiscard]] SampleId split(Uint<F> number, Uint<F> rays) const {
+    return {seed, index * rays + number, count * rays};
+  }
 };
 
 /// Cuts the square into `count` cells of equal area, in rows that differ by at most one cell, and gives the point

@@ -18,7 +18,8 @@ void escape(Wave& wave, const Path<Pack>& path, PackMask escaped) {
   set_alpha(wave, path, 0, escaped);
   const Rgb<Pack> light = light_from_afar(wave, path, escaped, seen_by(wave));
   wave.add_light(path.slot, path.throughput * light, escaped && max_part(light) > 0.f);
-  if (!wave.samples.guides.empty()) wave.add_guides(path, light, {}, escaped && has(path.flags, path_flag::kSeeksGuides));
+  if (!wave.samples.guides.empty())
+    wave.add_guides(path, light, {}, escaped && has(path.flags, path_flag::kSeeksGuides));
 }
 
 void pass_lamps(Wave& wave, const Path<Pack>& path, Pack distance) {

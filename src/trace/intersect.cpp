@@ -21,6 +21,16 @@ EmbreeRays to_embree(const Ray<Pack>& ray, Pack reach, UintPack seed) {
   return std::bit_cast<EmbreeRays>(Layout{ray.origin, 0.f, ray.direction, ray.time, reach, ~0U, seed, 0U});
 }
 
+void ask_embree(auto function, const MeshGroup& meshes, auto& rays, PackMask wanted, bool coherent) {
+  const auto ask = [&](PackMask lanes) {
+    const UintPack valid = select(lanes, ~0U, 0U);
+    embree::query(function, &valid, meshes.scene(), rays, coherent);
+  };
+  if (!meshes.has_time_ranges()) return ask(wanted);
+  // Embree tests a whole packet against an instance that is there at the time of any one of its rays.
+  for_each_lane(wanted, [&](int lane) { ask(lane_numbers() == static_cast<std::uint32_t>(lane)); });
+}
+
 /// `hit`, or a nearer one among the group's meshes.
 Hit<Pack> meet_meshes(const CompiledScene::Group& group, const EmbreeRays& rays, PackMask wanted, bool coherent,
                       const Hit<Pack>& hit) {
@@ -29,8 +39,7 @@ Hit<Pack> meet_meshes(const CompiledScene::Group& group, const EmbreeRays& rays,
   query.ray = rays;
   store(kNone, query.hit.geomID);
   store(kNone, query.hit.instID[0]);
-  const UintPack valid = select(wanted, ~0U, 0U);
-  embree::query(Packet::kIntersect, &valid, group.meshes->scene(), query, coherent);
+  ask_embree(Packet::kIntersect, *group.meshes, query, wanted, coherent);
 
   const UintPack geometry = load(query.hit.geomID);
   const UintPack instance = load(query.hit.instID[0]);
@@ -45,8 +54,7 @@ Hit<Pack> meet_meshes(const CompiledScene::Group& group, const EmbreeRays& rays,
 
 /// The rays' reach, made negative in the lanes that a mesh blocks.
 Pack block_by_meshes(const CompiledScene::Group& group, EmbreeRays rays, PackMask wanted) {
-  const UintPack valid = select(wanted, ~0U, 0U);
-  embree::query(Packet::kOccluded, &valid, group.meshes->scene(), rays, false);
+  ask_embree(Packet::kOccluded, *group.meshes, rays, wanted, false);
   return load(rays.tfar);
 }
 
@@ -67,7 +75,8 @@ PackMask is_unblocked(Wave& wave, const ShadowRay<Pack>& shadow, PackMask active
   return reach >= 0.f;
 }
 
-[[gnu::flatten]] Hit<Pack> nearest_hit(Wave& wave, const Ray<Pack>& ray, UintPack slot, UintPack seed, PackMask active) {
+[[gnu::flatten]] Hit<Pack> nearest_hit(Wave& wave, const Ray<Pack>& ray, UintPack slot, UintPack seed,
+                                       PackMask active) {
   wave.rays += count(active);
   Pack nearest = select(active, kInfinity, -1.f);
   UintPack surface = 0U;

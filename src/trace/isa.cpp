@@ -31,7 +31,8 @@ std::vector<Isa> usable_isas() {
 
 Isa chosen_isa() {
   const std::vector<Isa> isas = usable_isas();
-  if (isas.empty()) throw Error{{{}, "this processor lacks the SIMD instructions of this build", "SSE4.2 is the least"}};
+  if (isas.empty())
+    throw Error{{{}, "this processor lacks the SIMD instructions of this build", "SSE4.2 is the least"}};
   const char* setting = std::getenv("SFUMATO_ISA");
   if (setting == nullptr || *setting == '\0') return isas.front();
 

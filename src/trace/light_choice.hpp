@@ -79,11 +79,13 @@ inline Pack choice_probability(const LightForest& forest, const Path<Pack>& path
   const Receiver<Pack> receiver{path.ray.origin, path.receiver_normal};
   const Pack of_root = importance(gather(forest.clusters.data(), emitter.root), receiver) / path.total_importance;
   UintPack trail = emitter.trail;
-  const Leaf leaf = descend(forest, receiver, emitter.root, [&](Pack) { return !has(std::exchange(trail, trail >> 1), 1); });
+  const Leaf leaf =
+      descend(forest, receiver, emitter.root, [&](Pack) { return !has(std::exchange(trail, trail >> 1), 1); });
   return select(in_tree && path.total_importance > 0.f, min(of_root, 1.f) * leaf.probability, 0.f);
 }
 
-/// The share of a light that a scattered ray keeps, where a shadow ray aimed at it has density `pdf` for that direction.
+/// The share of a light that a scattered ray keeps, where a shadow ray aimed at it has density `pdf` for that
+/// direction.
 inline Pack share_of_scattered_ray(const LightForest& forest, const Path<Pack>& path, const Emitter<Pack>& emitter,
                                    Pack pdf) {
   const Pack probability = choice_probability(forest, path, emitter);

@@ -12,7 +12,9 @@ using namespace emitter_flag;
   if (!sky.map) return broadcast(sky.scale);
   const PerLane<float> u = lanes_of(uv.x), v = lanes_of(uv.y);
   PerLane<Vec4<float>> texels{};
-  for_each_lane(active, [&](int lane) { texels[lane] = std::bit_cast<Vec4<float>>(sample_texture(*sky.map, {u[lane], v[lane]})); });
+  for_each_lane(active, [&](int lane) {
+    texels[lane] = std::bit_cast<Vec4<float>>(sample_texture(*sky.map, {u[lane], v[lane]}));
+  });
   const Vec4<Pack> texel = to_pack(texels);
   return Rgb<Pack>{texel.x, texel.y, texel.z} * broadcast(sky.scale);
 }
@@ -38,8 +40,9 @@ Sampled sample_triangle(const CompiledScene& scene, const Emitter<Pack>& emitter
   const Surface<Pack> surface = gather(scene.surfaces.data(), emitter.surface);
   const Hit<Pack> spot{0.f, emitter.surface, emitter.primitive, to_triangle(u)};
   const SurfacePoint point = point_at_hit(scene, surface, {from, {}, time}, spot);
-  return {sample_of_area(point.position - from, point.geometric_normal * point.area, has(emitter.flags, kTwoSided)),
-          any(has(emitter.flags, kTextured)) ? material_at(scene, surface, point).substrate.emission : emitter.strength};
+  return {
+      sample_of_area(point.position - from, point.geometric_normal * point.area, has(emitter.flags, kTwoSided)),
+      any(has(emitter.flags, kTextured)) ? material_at(scene, surface, point).substrate.emission : emitter.strength};
 }
 
 Sampled sample_emitter(const CompiledScene& scene, const Emitter<Pack>& emitter, const Affine<Pack>& pose,
@@ -50,10 +53,12 @@ Sampled sample_emitter(const CompiledScene& scene, const Emitter<Pack>& emitter,
     if (any(is_kind)) result = select_words(is_kind, sample(), result);
   };
   where(kFlat, [&] {
-    return Sampled{sample_flat_light(pose, has(emitter.flags, kDisk), has(emitter.flags, kTwoSided), from, u), emitter.strength};
+    return Sampled{sample_flat_light(pose, has(emitter.flags, kDisk), has(emitter.flags, kTwoSided), from, u),
+                   emitter.strength};
   });
   where(kSphere, [&] { return Sampled{sample_sphere_light(pose, from, u), emitter.strength}; });
-  where(kPoint, [&] { return Sampled{sample_point_light(pose, emitter.inner, emitter.outer, from), emitter.strength}; });
+  where(kPoint,
+        [&] { return Sampled{sample_point_light(pose, emitter.inner, emitter.outer, from), emitter.strength}; });
   where(kSun, [&] { return Sampled{sample_sun(pose, emitter.inner, u), emitter.strength}; });
   where(kSky, [&] { return sample_sky(scene, u, has(emitter.flags, kSky)); });
   where(kTriangle, [&] { return sample_triangle(scene, emitter, from, time, u); });
@@ -65,25 +70,29 @@ void aim_at_centre(LightSample<Pack>& sample, const Emitter<Pack>& emitter, cons
                    const Vec3<Pack>& from) {
   const PackMask local = has(emitter.flags, kFlat | kSphere);
   const Pack radius = select(has(emitter.flags, kSphere), length(pose.x), 0.f);
-  sample.wi = select(local, normalize(pose.origin - from), select(has(emitter.flags, kSun), normalize(pose.z), sample.wi));
+  sample.wi =
+      select(local, normalize(pose.origin - from), select(has(emitter.flags, kSun), normalize(pose.z), sample.wi));
   sample.distance = select(local, length(pose.origin - from) - radius, sample.distance);
 }
 
 /// Of a flat or round emitter, toward the point at `distance` along `ray`. 0 if that side of it is dark.
 Pack emitter_pdf(const CompiledScene& scene, const Emitter<Pack>& emitter, const Ray<Pack>& ray, Pack distance) {
   const Affine<Pack> pose = pose_at(scene.poses.data(), emitter.track, ray.time);
-  const LightSample<Pack> flat = sample_of_area(ray.direction * distance, flat_light_area(pose, has(emitter.flags, kDisk)),
-                                                has(emitter.flags, kTwoSided));
-  const Pack solid_angle = select(has(emitter.flags, kSphere), 2 * kPi * sphere_cap_height(pose, ray.origin), flat.weight);
+  const LightSample<Pack> flat = sample_of_area(
+      ray.direction * distance, flat_light_area(pose, has(emitter.flags, kDisk)), has(emitter.flags, kTwoSided));
+  const Pack solid_angle =
+      select(has(emitter.flags, kSphere), 2 * kPi * sphere_cap_height(pose, ray.origin), flat.weight);
   return select(solid_angle > 0.f, 1.f / solid_angle, 0.f);
 }
 
-bool is_hidden(Seen seen, const Emitter<float>& emitter) { return seen == Seen::kByCamera && !has(emitter.flags, kVisible); }
+bool is_hidden(Seen seen, const Emitter<float>& emitter) {
+  return seen == Seen::kByCamera && !has(emitter.flags, kVisible);
+}
 
 }  // namespace
 
 [[gnu::flatten]] IncomingLight sample_light(const Wave& wave, const Receiver<Pack>& receiver, const RootScores& scores,
-                           const SampleId<Pack>& id, Pack time) {
+                                            const SampleId<Pack>& id, Pack time) {
   const CompiledScene& scene = wave.scene;
   const LightForest& forest = scene.lights.forest;
   const Pattern& pattern = wave.recipe->pattern;
@@ -122,7 +131,8 @@ bool is_hidden(Seen seen, const Emitter<float>& emitter) { return seen == Seen::
     const Emitter<Pack> emitter = broadcast(scene.lights.forest.emitters[shape.id]);
     const Pack pdf = emitter_pdf(scene, emitter, path.ray, to_lamp);
     const Pack share = share_of_scattered_ray(scene.lights.forest, path, emitter, pdf);
-    light += after_absorption(scene, emitter.strength, path.flags, to_lamp) * select(to_lamp < reach && pdf > 0.f, share, 0.f);
+    light += after_absorption(scene, emitter.strength, path.flags, to_lamp) *
+             select(to_lamp < reach && pdf > 0.f, share, 0.f);
   });
   return light;
 }
@@ -139,12 +149,14 @@ bool is_hidden(Seen seen, const Emitter<float>& emitter) { return seen == Seen::
     const Vec3<Pack> direction = broadcast(scene.sky_basis).to_local(path.ray.direction);
     const Vec2<Pack> uv = to_equirectangular(direction);
     const Emitter<Pack> emitter = broadcast(forest.emitters[scene.lights.sky]);
-    light = sky_radiance_at(sky, uv, escaped) * share_of_scattered_ray(forest, path, emitter, sky.table().pdf(uv, direction));
+    light = sky_radiance_at(sky, uv, escaped) *
+            share_of_scattered_ray(forest, path, emitter, sky.table().pdf(uv, direction));
   }
 
   for (const std::uint32_t sun : scene.lights.suns) {
     const Emitter<Pack> emitter = broadcast(forest.emitters[sun]);
-    const Vec3<Pack> aside = normalize(pose_at(scene.poses.data(), emitter.track, path.ray.time).z) - path.ray.direction;
+    const Vec3<Pack> aside =
+        normalize(pose_at(scene.poses.data(), emitter.track, path.ray.time).z) - path.ray.direction;
     const PackMask inside = escaped && dot(aside, aside) < 2.f * emitter.inner;
     if (!any(inside) || is_hidden(seen, forest.emitters[sun])) continue;
     const Pack share = share_of_scattered_ray(forest, path, emitter, 1.f / (2 * kPi * emitter.inner));
@@ -154,7 +166,7 @@ bool is_hidden(Seen seen, const Emitter<float>& emitter) { return seen == Seen::
 }
 
 [[gnu::flatten]] Rgb<Pack> light_from_surface(const Wave& wave, const Path<Pack>& path, const SurfacePoint& point,
-                             const Substrate<Pack>& substrate) {
+                                              const Substrate<Pack>& substrate) {
   const LightForest& forest = wave.scene.lights.forest;
   const Pack cosine = -dot(path.ray.direction, point.geometric_normal);
   Pack share = select(cosine > 0.f || has(substrate.flags, material_flag::kEmitsFromBack), 1.f, 0.f);

@@ -9,8 +9,8 @@ inline namespace SFUMATO_ISA {
 
 struct IncomingLight {
   Vec3<Pack> wi;
-  Rgb<Pack> light;  ///< Radiance over `pdf`; 0 where the sample failed.
-  Pack pdf;         ///< Of choosing the light and then `wi`. Infinite for a light of no size.
+  Rgb<Pack> light;    ///< Radiance over `pdf`; 0 where the sample failed.
+  Pack pdf;           ///< Of choosing the light and then `wi`. Infinite for a light of no size.
   Vec3<Pack> target;  ///< Where the shadow ray should end.
   Pack distance;      ///< To `target`.
 };
@@ -33,7 +33,8 @@ Rgb<Pack> light_from_surface(const Wave& wave, const Path<Pack>& path, const Sur
 
 /// What is left of `light` after `distance`, on a path with these `flags`, by Beer and Lambert's law. A path that gets
 /// as far as the sky was not inside a closed solid after all.
-HWY_INLINE Rgb<Pack> after_absorption(const CompiledScene& scene, const Rgb<Pack>& light, UintPack flags, Pack distance) {
+HWY_INLINE Rgb<Pack> after_absorption(const CompiledScene& scene, const Rgb<Pack>& light, UintPack flags,
+                                      Pack distance) {
   const PackMask inside = has(flags, path_flag::kAbsorbed) && distance < kFarAway / 2;
   if (!any(inside)) return light;
   const Vec4<Pack> rate = gather(scene.materials.absorption(), flags >> path_flag::kMediumShift);

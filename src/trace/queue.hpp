@@ -18,7 +18,8 @@ class Queue {
   HWY_INLINE void push(const Record<Pack>& record, PackMask keep) {
     if (!any(keep)) return;
     if (size_ + 2 * kLanes > stride_) grow();
-    const auto order = hn::IndicesFromVec(FloatTag{}, hn::Compress(lane_numbers().raw, hn::RebindMask(UintTag{}, keep.raw)));
+    const auto order =
+        hn::IndicesFromVec(FloatTag{}, hn::Compress(lane_numbers().raw, hn::RebindMask(UintTag{}, keep.raw)));
     float* const end = words_.data() + size_;
     const std::size_t stride = stride_;
 #pragma GCC unroll 32

@@ -25,10 +25,10 @@ struct RayCounts {
 /// Lanes with a lobe that spreads light, as a mirror or clear glass does not.
 struct Roughness {
   explicit Roughness(const Bsdf<Pack>& bsdf) : diffuse(bsdf.albedo.diffuse > 0.f) {
-    if (bsdf.has_facets) gloss = bsdf.albedo.facets > 0.f && !is_smooth(bsdf.facets.alpha);
+    if (bsdf.has_facets) gloss = bsdf.albedo.facets > 0.f && !is_sharp(bsdf.facets, PackMask{});
     if (bsdf.has_coat) gloss = gloss || (bsdf.albedo.coat > 0.f && !is_smooth(bsdf.coat.alpha));
     if (bsdf.facets.has_glass) glass = bsdf.facets.glass > 0.f;
-    if (bsdf.facets.has_glass) frost = glass && !is_smooth(bsdf.facets.alpha_through);
+    if (bsdf.facets.has_glass) frost = glass && !is_sharp(bsdf.facets, glass);
   }
   [[nodiscard]] PackMask spreads() const { return diffuse || gloss || frost; }
 
@@ -52,7 +52,8 @@ RayCounts count_rays(const Recipe& recipe, UintPack flags, const Roughness& roug
   const PerLobe<Pack> counts{select(rough.diffuse, 1.f, 0.f), select(bsdf.albedo.facets > 0.f, gloss + through, 0.f),
                              select(bsdf.albedo.coat > 0.f, gloss, 0.f)};
   bsdf.odds = select_words(splits, to_odds(counts), bsdf.odds);
-  if (bsdf.facets.has_glass) bsdf.facets.reflect_share = select(splits, gloss / (gloss + through), bsdf.facets.reflect_share);
+  if (bsdf.facets.has_glass)
+    bsdf.facets.reflect_share = select(splits, gloss / (gloss + through), bsdf.facets.reflect_share);
   return {shadow, select(splits, to_uint(counts.diffuse + counts.facets + counts.coat), 1U), flags};
 }
 
@@ -77,12 +78,14 @@ Vec3<Pack> shadow_origin(Wave& wave, const Scattering& at, const Vec3<Pack>& wi,
   constexpr float kLeastSeenAngle = 2e-4f;
   const PackMask through = dot(wi, at.bsdf.facets.basis.z) < 0.f;
   const Vec3<Pack> foot = at.point.origin_toward(at.facing.geometric_normal * select(through, -1.f, 1.f));
-  const Vec3<Pack> lift = at.point.lift * select(through, 0.f, saturate(2.f - 5.f * dot(wi, at.facing.geometric_normal)));
+  const Vec3<Pack> lift =
+      at.point.lift * select(through, 0.f, saturate(2.f - 5.f * dot(wi, at.facing.geometric_normal)));
 
   const Vec3<Pack> sight = (foot - at.path.ray.origin) * kLeastSeenAngle;
   const PackMask seen = active && at.path.pdf == kInfinity && dot(lift, lift) > dot(sight, sight);
   if (!any(seen)) return foot + lift;
-  const ShadowRay<Pack> way{{foot, normalize(lift), at.path.ray.time}, length(lift), {}, at.path.slot, at.path.id.index};
+  const ShadowRay<Pack> way{
+      {foot, normalize(lift), at.path.ray.time}, length(lift), {}, at.path.slot, at.path.id.index};
   return select(seen && !is_unblocked(wave, way, seen), foot, foot + lift);
 }
 
@@ -94,7 +97,9 @@ void aim_at_lights(Wave& wave, const Scattering& at, const RayCounts& counts, co
   for_each_ray(at, counts.shadow, wanted, [&](const SampleId<Pack>& id, PackMask active) {
     const IncomingLight incoming = sample_light(wave, receiver, scores, id, at.path.ray.time);
     const PerLobe<LobeEval<Pack>> lobes = eval_bsdf(at.bsdf, incoming.wi);
-    const auto weighed = [&](const LobeEval<Pack>& lobe) { return lobe.value * power_heuristic(incoming.pdf, lobe.pdf * rivals); };
+    const auto weighed = [&](const LobeEval<Pack>& lobe) {
+      return lobe.value * power_heuristic(incoming.pdf, lobe.pdf * rivals);
+    };
     Rgb<Pack> response = wave.recipe->penumbra ? weighed(lobes.diffuse) : lobes.diffuse.value;
     if (at.bsdf.has_facets) response += weighed(lobes.facets);
     if (at.bsdf.has_coat) response += weighed(lobes.coat);
@@ -127,7 +132,8 @@ void scatter_rays(Wave& wave, const Scattering& at, const RayCounts& counts, con
   const Pack rays = to_float(counts.scattered);
   for_each_ray(at, counts.scattered, at.active, [&](const SampleId<Pack>& id, PackMask active) {
     const Pack u_side = at.bsdf.facets.has_glass ? recipe.pattern.number(id, Dimension::kSide, wave.bounce) : 0.f;
-    const BsdfSample<Pack> sample = sample_bsdf(at.bsdf, recipe.pattern.point(id, Dimension::kScatter, wave.bounce), u_side);
+    const BsdfSample<Pack> sample =
+        sample_bsdf(at.bsdf, recipe.pattern.point(id, Dimension::kScatter, wave.bounce), u_side);
 
     UintPack flags = is_last ? counts.flags | path_flag::kLast : counts.flags;
     if (!recipe.follows_diffuse) flags = select(sample.diffuse, flags | path_flag::kLast, flags);
@@ -153,7 +159,8 @@ void scatter_rays(Wave& wave, const Scattering& at, const RayCounts& counts, con
 /// Returns the path's flags afterward.
 UintPack record_guides(Wave& wave, const Scattering& at, const Substrate<Pack>& substrate, const Roughness& rough) {
   const Bsdf<Pack>& bsdf = at.bsdf;
-  const PackMask mostly_clear = !rough.spreads() || (bsdf.albedo.diffuse < 0.01f && substrate.roughness < 0.1f && bsdf.albedo.facets > 0.3f);
+  const PackMask mostly_clear =
+      !rough.spreads() || (bsdf.albedo.diffuse < 0.01f && substrate.roughness < 0.1f && bsdf.albedo.facets > 0.3f);
   const PackMask found = has(at.path.flags, path_flag::kSeeksGuides) && !mostly_clear;
   const Rgb<Pack> albedo = bsdf.has_sheen ? substrate.color + bsdf.sheen * 0.3f : substrate.color;
   wave.add_guides(at.path, albedo + substrate.emission, bsdf.facets.basis.z, at.active && found);

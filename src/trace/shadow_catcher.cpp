@@ -9,7 +9,8 @@ void catch_shadow(Wave& wave, const Arrival<Pack>& arrival, PackMask active) {
   const CompiledScene& scene = wave.scene;
   const Path<Pack>& path = arrival.path;
   const Pack time = path.ray.time;
-  const SurfacePoint point = point_at_hit(scene, gather(scene.surfaces.data(), arrival.hit.surface), path.ray, arrival.hit);
+  const SurfacePoint point =
+      point_at_hit(scene, gather(scene.surfaces.data(), arrival.hit.surface), path.ray, arrival.hit);
   const Facing<Pack> facing = face(point, -path.ray.direction);
   const Vec3<Pack> origin = point.origin_toward(facing.geometric_normal);
   const Receiver<Pack> receiver{origin, facing.geometric_normal};

@@ -20,11 +20,12 @@ void set_tangents(SurfacePoint& point, const Vec3<Pack>& right, const Vec3<Pack>
   point.bitangent = basis.y * select(dot(basis.y, up) < 0.f, -1.f, 1.f);
 }
 
-[[gnu::flatten, gnu::noinline]] SurfacePoint point_on_shape(const Surface<Pack>& surface, const Affine<Pack>& pose, const Vec3<Pack>& near) {
+[[gnu::flatten, gnu::noinline]] SurfacePoint point_on_shape(const Surface<Pack>& surface, const Affine<Pack>& pose,
+                                                            const Vec3<Pack>& near) {
   const Affine<Pack> to_local = inverse(pose);
   const ShapePoint<Pack> local = snap_to_shape(surface.shape_type, to_local.vector(near - pose.origin));
-  const Vec3<Pack> normal =
-      normalize(Vec3<Pack>{dot(to_local.x, local.normal), dot(to_local.y, local.normal), dot(to_local.z, local.normal)});
+  const Vec3<Pack> normal = normalize(
+      Vec3<Pack>{dot(to_local.x, local.normal), dot(to_local.y, local.normal), dot(to_local.z, local.normal)});
 
   SurfacePoint point;
   point.position = pose.point(local.position);
@@ -111,7 +112,8 @@ void interpolate_attributes(SurfacePoint& point, const Surface<Pack>& surface, c
   };
   const auto uv_of = [&](int i) { return Vec2<Pack>{corners.vertices[i].radius_or_u, corners.vertices[i].v}; };
   std::array uvs{uv_of(0), uv_of(1), uv_of(2)};
-  point.uvs = {interpolate(uvs[0], uvs[1], uvs[2]), corners.has_extras ? extra(&VertexExtra<Pack>::second_uv) : Vec2<Pack>{}};
+  point.uvs = {interpolate(uvs[0], uvs[1], uvs[2]),
+               corners.has_extras ? extra(&VertexExtra<Pack>::second_uv) : Vec2<Pack>{}};
   point.color = corners.has_extras ? extra(&VertexExtra<Pack>::color) : splat(Pack{1.f});
   point.tangent = point.bitangent = {};
   if (!any(has(surface.flags, surface_flag::kHasFinish))) return;
@@ -144,8 +146,9 @@ void round_off(SurfacePoint& point, const Affine<Pack>& pose, const Corners& cor
   point.geometric_normal = select(round, normalize(pose.normal(outward)), point.geometric_normal);
 }
 
-[[gnu::flatten, gnu::noinline]] SurfacePoint point_on_mesh(const CompiledScene& scene, const Surface<Pack>& surface, const Affine<Pack>& pose,
-                           const Ray<Pack>& ray, const Hit<Pack>& hit, PackMask is_mesh) {
+[[gnu::flatten, gnu::noinline]] SurfacePoint point_on_mesh(const CompiledScene& scene, const Surface<Pack>& surface,
+                                                           const Affine<Pack>& pose, const Ray<Pack>& ray,
+                                                           const Hit<Pack>& hit, PackMask is_mesh) {
   const Corners corners{scene, hit, ray.time, is_mesh};
   const auto& [a, b, c] = corners.vertices;
   const Vec3<Pack> weights{1.f - hit.weights.x - hit.weights.y, hit.weights.x, hit.weights.y};
@@ -197,7 +200,8 @@ SurfacePoint point_at_hit(const CompiledScene& scene, const Surface<Pack>& surfa
                       point_on_shape(surface, pose, ray.at(hit.distance)));
 }
 
-[[gnu::flatten]] MaterialPoint material_at(const CompiledScene& scene, const Surface<Pack>& surface, const SurfacePoint& point) {
+[[gnu::flatten]] MaterialPoint material_at(const CompiledScene& scene, const Surface<Pack>& surface,
+                                           const SurfacePoint& point) {
   const PerLane<std::uint32_t> numbers = lanes_of(surface.material);
   PerLane<const MaterialValues*> values;
   for (int lane = 0; lane < kLanes; ++lane) values[lane] = &scene.materials[numbers[lane]].values;
@@ -207,12 +211,13 @@ SurfacePoint point_at_hit(const CompiledScene& scene, const Surface<Pack>& surfa
     const auto uvs = std::bit_cast<std::array<PerLane<float>, 4>>(point.uvs);
     for_each_lane(has_textures, [&](int lane) {
       textured[lane] = *values[lane];
-      apply_textures(scene.materials[numbers[lane]], {{{uvs[0][lane], uvs[1][lane]}, {uvs[2][lane], uvs[3][lane]}}}, textured[lane]);
+      apply_textures(scene.materials[numbers[lane]], {{{uvs[0][lane], uvs[1][lane]}, {uvs[2][lane], uvs[3][lane]}}},
+                     textured[lane]);
       values[lane] = &textured[lane];
     });
   }
 
-  const auto gather_part = [&]<class Part>(Part MaterialValues::*part) {
+  const auto gather_part = [&]<class Part>(Part MaterialValues::* part) {
     PerLane<const Part*> rows;
     for (int lane = 0; lane < kLanes; ++lane) rows[lane] = &(values[lane]->*part);
     return gather(rows);

@@ -24,14 +24,14 @@ struct Recipe {
   bool penumbra = true;
 
   int bounces = 16;
-  bool follows_diffuse = true;  ///< Otherwise a ray from a matte surface finds lights, and goes no further.
+  bool follows_diffuse = true;    ///< Otherwise a ray from a matte surface finds lights, and goes no further.
   std::uint32_t shadow_rays = 1;  ///< These three are counts at the first surface where each applies.
   std::uint32_t gloss_rays = 1;
   std::uint32_t transmission_rays = 1;
 
   bool measures_cost = false;  ///< Into Tally::cost.
-  bool hides_sky = false;   ///< From the camera, which then sees transparency.
-  float clamp = kInfinity;  ///< On the radiance of one sample.
+  bool hides_sky = false;      ///< From the camera, which then sees transparency.
+  float clamp = kInfinity;     ///< On the radiance of one sample.
 };
 
 /// Some samples of one pixel: those from `first` on, of the pattern that `seed` picks.

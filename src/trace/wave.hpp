@@ -111,7 +111,8 @@ struct Wave {
     const Pack share = 1.f / path.siblings;
     const Rgb<Pack> seen = min(path.throughput * albedo, splat(share));
     scatter(path.slot, seen, mask, [&](std::uint32_t i, const Rgb<float>& rgb) { samples.guides[i].albedo += rgb; });
-    scatter(path.slot, normal * share, mask, [&](std::uint32_t i, const Vec3<float>& n) { samples.guides[i].normal += n; });
+    scatter(path.slot, normal * share, mask,
+            [&](std::uint32_t i, const Vec3<float>& n) { samples.guides[i].normal += n; });
   }
 };
 

@@ -147,11 +147,14 @@ INSTANTIATE_TEST_SUITE_P(, EveryMaterial, testing::ValuesIn(specimens()),
 
 TEST(Glass, SharpensOnlyTheSideThatIsSwitchedOff) {
   for (const bool gloss : {false, true}) {
-    const Specimen frosted{.name = "", .material = {.transmission = {1}}, .gloss = gloss, .translucency = !gloss};
+    Specimen frosted{.name = "", .material = {.transmission = {1}}, .gloss = gloss, .translucency = !gloss};
     const Bsdf<float> bsdf = frosted.bsdf(0.5f, 45);
     EXPECT_EQ(sample_bsdf(bsdf, {0.4f, 0.6f}, 0.f).pdf == kInfinity, !gloss);
     EXPECT_EQ(sample_bsdf(bsdf, {0.4f, 0.6f}, 0.9f).pdf == kInfinity, gloss);
-    EXPECT_NEAR(in_white_furnace(bsdf).y, 1, 0.02);
+    for (const bool front : {true, false}) {
+      frosted.front = front;
+      for (const double angle : {45, 80}) EXPECT_NEAR(in_white_furnace(frosted.bsdf(0.5f, angle)).y, 1, 0.02);
+    }
   }
 }
 

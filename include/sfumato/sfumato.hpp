@@ -1,0 +1,12 @@
+// The whole public API.
+#pragma once
+
+#include "sfumato/compare.hpp"
+#include "sfumato/error.hpp"
+#include "sfumato/image.hpp"
+#include "sfumato/info.hpp"
+#include "sfumato/load.hpp"
+#include "sfumato/pattern.hpp"
+#include "sfumato/read_model.hpp"
+#include "sfumato/render.hpp"
+#include "sfumato/scene.hpp"
