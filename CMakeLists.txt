@@ -45,5 +45,6 @@ add_subdirectory(apps/cli)
 
 if(SFUMATO_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()
