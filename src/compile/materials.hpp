@@ -24,6 +24,9 @@ struct TextureBinding {
   bool repeats_last = false;  ///< The binding before it has just read the same texel.
 };
 
+/// Each word has one texture at most.
+inline constexpr std::size_t kMostTextures = sizeof(MaterialValues) / sizeof(float);
+
 /// Hits of one kind are shaded together, so that no lane waits on lobes that only its neighbour has.
 enum class MaterialKind : std::uint8_t { kMatte, kGlossy, kLayered, kGlass, kCount };
 

@@ -17,6 +17,7 @@ Vec3<double> to_double(const Float3& v) { return cast<double>(to_vec(v)); }
 CompiledMesh::CompiledMesh(const PosedMesh& posed, const Affine<double>& baked)
     : source(posed.mesh),
       indices(source->indices.data()),
+      corners(static_cast<std::uint32_t>(source->topology)),
       vertex_count(source->topology == Topology::kTriangles ? source->positions.size() : source->indices.size()),
       steps(std::max<std::size_t>(posed.deformations.size(), 1)),
       vertices(std::size_t{steps} * vertex_count),

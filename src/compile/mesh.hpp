@@ -36,11 +36,11 @@ struct CompiledMesh {
   /// `baked` is applied to every vertex, in double precision.
   CompiledMesh(const PosedMesh& posed, const Affine<double>& baked);
 
-  [[nodiscard]] std::uint32_t corners() const { return static_cast<std::uint32_t>(source->topology); }
-  [[nodiscard]] std::size_t primitives() const { return source->indices.size() / corners(); }
+  [[nodiscard]] std::size_t primitives() const { return source->indices.size() / corners; }
 
   std::shared_ptr<const Mesh> source;
   const std::uint32_t* indices;
+  std::uint32_t corners;  ///< Of one primitive.
   std::uint32_t vertex_count;
   std::uint32_t steps;                     ///< Of deformation, evenly over the shutter.
   std::vector<Vertex<float>> vertices;     ///< Step after step.

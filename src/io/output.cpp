@@ -31,6 +31,9 @@ fs::path destination_of(const fs::path& file) {
   std::error_code fault;
   if (const fs::file_status status = fs::status(file, fault); fs::exists(status)) {
     if (!fs::is_regular_file(status)) throw unwritable(file, "it is a folder, a device or a pipe", "name a file");
+    if (fs::equivalent(file, "/dev/stdout", fault) || fs::equivalent(file, "/dev/stderr", fault)) {
+      throw unwritable(file, "this program's own messages go there", "name another file");
+    }
     if (access(file.c_str(), W_OK) != 0) throw refused(file, errno);
     return fs::canonical(file);
   } else if (!fs::status_known(status) || fault == std::errc::filename_too_long) {

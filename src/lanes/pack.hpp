@@ -142,9 +142,15 @@ inline UintPack reverse_bits(UintPack x) {
   return hn::TableLookupBytes((low << 4 | high).raw, table(kReversedBytes));
 }
 
-inline Pack gather(const float* table, UintPack index) { return hn::GatherIndex(FloatTag{}, table, index.as_signed()); }
-inline UintPack gather(const std::uint32_t* table, UintPack index) {
-  return hn::GatherIndex(UintTag{}, table, index.as_signed());
+/// By plain loads. Few tables are read this way, and QEMU 7 misreads a gather instruction whose indices are in
+/// register 4.
+template <Number T>
+auto gather(const T* table, UintPack index) {
+  const PerLane<std::uint32_t> indices = lanes_of(index);
+  PerLane<T> values;
+#pragma GCC unroll 16
+  for (int lane = 0; lane < kLanes; ++lane) values[lane] = table[indices[lane]];
+  return load(values.data());
 }
 
 }  // namespace SFUMATO_ISA

@@ -32,6 +32,7 @@ TextureView::TextureView(const Texture& texture)
       decoded(decoding_table(texture.bitmap->precision, texture.srgb)),
       size(texture.bitmap->size),
       channels(texture.bitmap->channels),
+      texel_bytes(static_cast<int>(texture.bitmap->texels.size() / size.width / size.height)),
       precision(texture.bitmap->precision),
       wrap(texture.wrap),
       nearest(texture.nearest),

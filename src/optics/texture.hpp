@@ -19,6 +19,7 @@ struct TextureView {
   const float* decoded = nullptr;  ///< The value of each integer code of red, green or blue.
   Size size{};
   int channels = 0;
+  int texel_bytes = 0;
   Precision precision = Precision::kByte;
   std::array<Wrap, 2> wrap{};
   bool nearest = false;
@@ -113,15 +114,31 @@ Float4 blend_texels(const TextureView& texture, const TexelPair& x, const TexelP
   return result;
 }
 
-/// RGBA at `uv`. There are no mip maps: rays spread over the pixel do the filtering.
-inline Float4 sample_texture(const TextureView& texture, const Vec2<float>& uv) {
+/// The four texels about a point.
+struct Footprint {
+  TexelPair x, y;
+};
+
+/// Also starts to fetch them, so that one lane need not wait for memory before the next can ask.
+inline Footprint find_footprint(const TextureView& texture, const Vec2<float>& uv) {
   const auto along = [&](int axis, int count) {
     const float coordinate = dot(to_vec(texture.uv_transform[axis]), {uv.x, uv.y, 1});
     return find_texels(coordinate, count, texture.wrap[axis], texture.nearest);
   };
-  const TexelPair x = along(0, texture.size.width);
-  const TexelPair y = along(1, texture.size.height);
-  return with_precision(texture, [&](auto precision) { return blend_texels<precision>(texture, x, y); });
+  const Footprint footprint{along(0, texture.size.width), along(1, texture.size.height)};
+  for (const int row : {footprint.y.first, footprint.y.second}) {
+    __builtin_prefetch(texture.texels + (std::ptrdiff_t{row} * texture.size.width + footprint.x.first) * texture.texel_bytes);
+  }
+  return footprint;
+}
+
+/// RGBA. There are no mip maps: rays spread over the pixel do the filtering.
+inline Float4 blend_footprint(const TextureView& texture, const Footprint& footprint) {
+  return with_precision(texture, [&](auto precision) { return blend_texels<precision>(texture, footprint.x, footprint.y); });
+}
+
+inline Float4 sample_texture(const TextureView& texture, const Vec2<float>& uv) {
+  return blend_footprint(texture, find_footprint(texture, uv));
 }
 
 }  // namespace sfumato

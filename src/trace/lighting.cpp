@@ -11,10 +11,10 @@ using namespace emitter_flag;
 [[gnu::flatten, gnu::noinline]] Rgb<Pack> sky_radiance_at(const Sky& sky, const Vec2<Pack>& uv, PackMask active) {
   if (!sky.map) return broadcast(sky.scale);
   const PerLane<float> u = lanes_of(uv.x), v = lanes_of(uv.y);
+  PerLane<Footprint> footprints;
+  for_each_lane(active, [&](int lane) { footprints[lane] = find_footprint(*sky.map, {u[lane], v[lane]}); });
   PerLane<Vec4<float>> texels{};
-  for_each_lane(active, [&](int lane) {
-    texels[lane] = std::bit_cast<Vec4<float>>(sample_texture(*sky.map, {u[lane], v[lane]}));
-  });
+  for_each_lane(active, [&](int lane) { texels[lane] = std::bit_cast<Vec4<float>>(blend_footprint(*sky.map, footprints[lane])); });
   const Vec4<Pack> texel = to_pack(texels);
   return Rgb<Pack>{texel.x, texel.y, texel.z} * broadcast(sky.scale);
 }

@@ -69,7 +69,7 @@ Corners::Corners(const CompiledScene& scene, const Hit<Pack>& hit, Pack time, Pa
   const PerLane<float> times = lanes_of(min(time, kOneBelow));
   for_each_lane(is_mesh, [&](int lane) {
     const CompiledMesh& mesh = *scene.meshes[surfaces[lane]];
-    const std::uint32_t corners = mesh.corners();
+    const std::uint32_t corners = mesh.corners;
     const std::size_t first = std::size_t{primitives[lane]} * corners;
     const float place = times[lane] * to_float(mesh.steps - 1);
     windings[lane] = corners < 3 ? 0 : select(mesh.mirrored, -1.f, 1.f);
@@ -179,15 +179,6 @@ void round_off(SurfacePoint& point, const Affine<Pack>& pose, const Corners& cor
   return point;
 }
 
-void apply_textures(const CompiledMaterial& material, const std::array<Vec2<float>, 2>& uvs, MaterialValues& values) {
-  Float4 texel{};
-  for (const TextureBinding& binding : material.textures) {
-    if (!binding.repeats_last) texel = sample_texture(binding.texture, uvs[binding.texture.uv_set]);
-    float* words = reinterpret_cast<float*>(&values) + binding.word;
-    for (int i = 0; i < binding.count; ++i) words[i] *= texel[binding.channel + i];
-  }
-}
-
 }  // namespace
 
 SurfacePoint point_at_hit(const CompiledScene& scene, const Surface<Pack>& surface, const Ray<Pack>& ray,
@@ -198,41 +189,6 @@ SurfacePoint point_at_hit(const CompiledScene& scene, const Surface<Pack>& surfa
   if (all(is_mesh)) return point_on_mesh(scene, surface, pose, ray, hit, is_mesh);
   return select_words(is_mesh, point_on_mesh(scene, surface, pose, ray, hit, is_mesh),
                       point_on_shape(surface, pose, ray.at(hit.distance)));
-}
-
-[[gnu::flatten]] MaterialPoint material_at(const CompiledScene& scene, const Surface<Pack>& surface,
-                                           const SurfacePoint& point) {
-  const PerLane<std::uint32_t> numbers = lanes_of(surface.material);
-  PerLane<const MaterialValues*> values;
-  for (int lane = 0; lane < kLanes; ++lane) values[lane] = &scene.materials[numbers[lane]].values;
-
-  PerLane<MaterialValues> textured;
-  if (const PackMask has_textures = has(surface.flags, surface_flag::kTextured); any(has_textures)) {
-    const auto uvs = std::bit_cast<std::array<PerLane<float>, 4>>(point.uvs);
-    for_each_lane(has_textures, [&](int lane) {
-      textured[lane] = *values[lane];
-      apply_textures(scene.materials[numbers[lane]], {{{uvs[0][lane], uvs[1][lane]}, {uvs[2][lane], uvs[3][lane]}}},
-                     textured[lane]);
-      values[lane] = &textured[lane];
-    });
-  }
-
-  const auto gather_part = [&]<class Part>(Part MaterialValues::* part) {
-    PerLane<const Part*> rows;
-    for (int lane = 0; lane < kLanes; ++lane) rows[lane] = &(values[lane]->*part);
-    return gather(rows);
-  };
-  MaterialPoint material;
-  material.substrate = gather_part(&MaterialValues::substrate);
-  material.has_finish = any(has(surface.flags, surface_flag::kHasFinish));
-  if (material.has_finish) material.finish = gather_part(&MaterialValues::finish);
-
-  Substrate<Pack>& substrate = material.substrate;
-  substrate.color = min(substrate.color * point.color, splat(Pack{1.f}));
-  substrate.roughness = min(substrate.roughness, 1.f);
-  substrate.metallic = min(substrate.metallic, 1.f);
-  substrate.transmission = min(substrate.transmission, 1.f);
-  return material;
 }
 
 }  // namespace SFUMATO_ISA
