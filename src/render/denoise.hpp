@@ -23,7 +23,7 @@ class Denoiser {
 
  private:
   struct Device;
-  int threads_;
+  [[maybe_unused]] int threads_;
   std::unique_ptr<Device> device_;
 };
 

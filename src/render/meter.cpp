@@ -13,7 +13,7 @@ constexpr std::uint32_t kSamples = 32;
 
 // The middle of what is lit becomes mid-grey, unless that would burn out more than the brightest twentieth.
 constexpr float kMidGrey = 0.18f;
-constexpr float kHighlight = 1;
+constexpr float kHighlight = 0.7f;
 constexpr float kShareBelowHighlight = 0.95f;
 
 }  // namespace

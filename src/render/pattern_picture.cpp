@@ -51,9 +51,10 @@ Panel draw_points(const std::vector<Float2>& points, int side) {
 /// Adds |sum of exp(-2 pi i f.p)|^2 / count for whole frequencies f, `step` apart, with 0 in the middle.
 void add_periodogram(const std::vector<Float2>& points, int step, float weight, Panel& power) {
   const int side = power.side;
+  const int middle = side / 2;
   const auto waves = [&](float place) {
     std::vector<std::complex<float>> row(side);
-    for (int i = 0; i < side; ++i) row[i] = std::polar(1.0, -2 * std::numbers::pi * (i - side / 2) * step * place);
+    for (int i = 0; i < side; ++i) row[i] = std::polar(1.0, -2 * std::numbers::pi * (i - middle) * step * place);
     return row;
   };
   Panel real{side, 0};

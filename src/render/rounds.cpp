@@ -79,7 +79,8 @@ bool Rounds::run_pilot() {
   Recipe measuring = recipe_;
   measuring.measures_cost = true;
   if (is_sure()) return run_evenly(measuring, pilot());
-  for (double more = 1; more > 0; more = min(pilot() - samples_so_far(), samples_so_far())) {
+  while (samples_so_far() < pilot()) {
+    const double more = std::clamp(samples_so_far(), 1.0, pilot() - samples_so_far());
     if (!run_evenly(measuring, more) || !next_goal()) return false;
   }
   return true;

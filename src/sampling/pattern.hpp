@@ -48,14 +48,20 @@ F wrap_to_unit(F x) {
 
 /// Past the table's length, the square is tiled with a prefix of it, which keeps the spacing since the table wraps.
 template <Lanes F>
-Vec2<F> poisson_disk_point(const float* table, F index, F count, const Vec2<F>& shift) {
+Vec2<F> poisson_disk_point(const float* table, F index, F count, Uint<F> seed) {
   const F side = -floor(-sqrt(count * (1.f / kPoissonDiskPoints)));
   const F entry = floor((index + 0.5f) / (side * side));
   const F tile = index - entry * side * side;
   const F row = floor((tile + 0.5f) / side);
   const Uint<F> at = to_uint(entry) << 1;
-  return {wrap_to_unit((tile - row * side + gather(table, at)) / side + shift.x),
-          wrap_to_unit((row + gather(table, at + 1U)) / side + shift.y)};
+  const Vec2<F> point{(tile - row * side + gather(table, at)) / side, (row + gather(table, at + 1U)) / side};
+
+  // Each seed turns, mirrors and shifts the table in its own way.
+  const auto moved = [&](F coordinate, Uint<F> bits) {
+    return wrap_to_unit(select(has(bits, 1), -coordinate, coordinate) + to_unit(bits));
+  };
+  const Vec2<F> turned = select(has(seed, 1), Vec2<F>{point.y, point.x}, point);
+  return {moved(turned.x, hash(seed, 1U)), moved(turned.y, hash(seed, 2U))};
 }
 
 class Pattern {
@@ -100,7 +106,7 @@ class Pattern {
 
     const F cell = to_float(shuffle(id.index, id.count, seed));
     const F count = to_float(id.count);
-    if (sampler_ == Sampler::kPoisson) return poisson_disk_point(poisson_disk_, cell, count, random_point<F>(seed));
+    if (sampler_ == Sampler::kPoisson) return poisson_disk_point(poisson_disk_, cell, count, seed);
     return point_in_cell(cell, count, sampler_ == Sampler::kGrid ? Vec2<F>{0.5f, 0.5f} : random);
   }
 

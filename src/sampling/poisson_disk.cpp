@@ -12,7 +12,11 @@ constexpr std::uint32_t kCandidates = 16 * kPoissonDiskPoints;
 
 float wrapped_gap(float a, float b) { return min(abs(a - b), 1 - abs(a - b)); }
 
-/// Takes, again and again, the random candidate that is farthest from all taken so far (Mitchell 1991).
+/// Of the spacing of a hexagonal packing of as many points. Much more, and the points settle into a lattice.
+constexpr float kRadiusShare = 0.7f;
+
+/// Throws darts, and keeps those that land clear of the rest by a radius that shrinks as the square fills (McCool and
+/// Fiume 1992).
 std::vector<float> make_table() {
   std::vector<float> xs(kCandidates);
   std::vector<float> ys(kCandidates);
@@ -24,9 +28,11 @@ std::vector<float> make_table() {
   std::vector<float> table;
   std::vector<float> clearance(kCandidates, kInfinity);  // squared
   for (int taken = 0; taken < kPoissonDiskPoints; ++taken) {
-    const auto farthest = std::ranges::max_element(clearance) - clearance.begin();
-    const float x = xs[farthest];
-    const float y = ys[farthest];
+    const float hexagonal_squared = 2 / (sqrt(3.f) * static_cast<float>(taken + 1));
+    const float wanted = min(square(kRadiusShare) * hexagonal_squared, std::ranges::max(clearance));
+    const auto dart = std::ranges::find_if(clearance, [&](float own) { return own >= wanted; }) - clearance.begin();
+    const float x = xs[dart];
+    const float y = ys[dart];
     table.insert(table.end(), {x, y});
     for (std::uint32_t i = 0; i < kCandidates; ++i) {
       clearance[i] = min(clearance[i], square(wrapped_gap(xs[i], x)) + square(wrapped_gap(ys[i], y)));

@@ -1,5 +1,6 @@
 #include "scene/rig.hpp"
 
+#include <ranges>
 #include <algorithm>
 
 namespace sfumato {
@@ -69,7 +70,7 @@ Transform Rig::transform(int node, double time) const {
   for (; above && moves_[*above]; above = model_.nodes[*above].parent) chain.push_back(*above);
   // From the top down, as in the constructor, so that a pause gives the very same bits.
   Transform map = above ? at_open_[*above] : Transform::identity();
-  for (auto link = chain.rbegin(); link != chain.rend(); ++link) map = map * local(*link, time);
+  for (const int link : std::views::reverse(chain)) map = map * local(link, time);
   return map;
 }
 

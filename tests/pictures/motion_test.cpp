@@ -38,7 +38,8 @@ Profile fan(double sweep, double inner = 0) {
     const double radius = std::hypot(x, y);
     if (radius < inner || radius > 0.9) return 0.0;
     double covered = 0;
-    for (double angle = std::atan2(y, x) / kDegree; angle < sweep + 15; angle += 360) {
+    for (int turn = 0; turn <= sweep / 360 + 1; ++turn) {
+      const double angle = std::atan2(y, x) / kDegree + 360 * turn;
       covered += std::clamp(angle + 15, 0.0, sweep) - std::clamp(angle - 15, 0.0, sweep);
     }
     return covered / sweep;

@@ -26,6 +26,7 @@ Points points_of(Sampler sampler, std::uint32_t count, std::uint32_t pixel, Dime
 std::vector<float> numbers_of(Sampler sampler, std::uint32_t count, std::uint32_t pixel) {
   const Pattern pattern{sampler};
   std::vector<float> numbers;
+  numbers.reserve(count);
   for (std::uint32_t i = 0; i < count; ++i)
     numbers.push_back(pattern.number<float>({hash(pixel), i, count}, Dimension::kTime));
   return numbers;
@@ -183,6 +184,11 @@ TEST(PoissonDisk, KeepsItsPointsApartAtAnyCount) {
     EXPECT_GT(least_distance(points_of(kPoisson, count, count)), 0.65) << count;
   }
   EXPECT_LT(least_distance(points_of(kJitter, 700, 1)), 0.3);
+}
+
+TEST(PoissonDisk, HasAQuietCentreAndNoSpikeThatWouldAlias) {
+  EXPECT_LT(power_at(kPoisson, 3, 1), 0.2);
+  for (int cycles = 6; cycles <= 11; ++cycles) EXPECT_LT(power_at(kPoisson, cycles, 0), 6) << cycles;
 }
 
 TEST(PoissonDisk, KeepsNumbersHalfACellApart) {

@@ -80,7 +80,7 @@ std::shared_ptr<const Bitmap> make_checker(const Value& pair, const Limits& limi
   texels[3] = texels[0];
   const auto bytes = std::as_bytes(std::span{texels});
   return std::make_shared<const Bitmap>(
-      Bitmap{{2, 2}, sizeof(T) / sizeof(float), Precision::kFloat, {bytes.begin(), bytes.end()}});
+      Bitmap{{2, 2}, std::is_same_v<T, float> ? 1 : 3, Precision::kFloat, {bytes.begin(), bytes.end()}});
 }
 
 template <class T>
