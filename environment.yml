@@ -10,7 +10,7 @@ dependencies:
   - ninja
   - pkg-config
   - embree >=4
-  - openimagedenoise >=2
+  - openimagedenoise >=2.3
   - libhwy
   - tbb-devel
   - simdjson

@@ -3,7 +3,7 @@ sfumato_layer(render
           recipe.cpp renderer.cpp rounds.cpp
   LINKS sfumato_trace sfumato_display sfumato_image)
 
-find_package(OpenImageDenoise 2 QUIET)
+find_package(OpenImageDenoise 2.3 QUIET)
 if(OpenImageDenoise_FOUND)
   target_link_libraries(sfumato_render PRIVATE OpenImageDenoise)
   target_compile_definitions(sfumato_render PRIVATE SFUMATO_HAS_DENOISER)

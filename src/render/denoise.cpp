@@ -17,20 +17,43 @@ struct Denoiser::Device {
   oidn::DeviceRef handle = oidn::newDevice(oidn::DeviceType::CPU);
 
   /// Filters the first three channels of `pixels` in place.
-  void run(std::vector<Float4>& pixels, std::vector<Guides>& guides, const Size& size, bool is_radiance) {
-    oidn::FilterRef filter = handle.newFilter("RT");
-    const auto set = [&](const char* name, void* first, std::size_t stride) {
-      filter.setImage(name, first, oidn::Format::Float3, size.width, size.height, 0, stride);
+  void run(std::vector<Float4>& pixels, const std::vector<Guides>& guides, const Size& size, bool is_radiance) {
+    // The filter takes all outside the picture as black, which dims the corners; so the picture is mirrored outward.
+    constexpr int kMargin = 8;
+    struct Texel {
+      Rgb<float> color;
+      Guides guides;
     };
-    set("color", pixels.data(), sizeof(Float4));
-    set("output", pixels.data(), sizeof(Float4));
-    set("albedo", &guides.front().albedo, sizeof(Guides));
-    set("normal", &guides.front().normal, sizeof(Guides));
+    const Size padded{size.width + 2 * kMargin, size.height + 2 * kMargin};
+    const auto mirrored = [](int place, int count) { return max(count - 1 - abs(count - 1 - abs(place - kMargin)), 0); };
+    std::vector<Texel> texels;
+    texels.reserve(static_cast<std::size_t>(padded.width) * padded.height);
+    for (int y = 0; y < padded.height; ++y) {
+      for (int x = 0; x < padded.width; ++x) {
+        const std::size_t pixel = std::size_t(mirrored(y, size.height)) * size.width + mirrored(x, size.width);
+        texels.push_back({rgb_of(pixels[pixel]), guides[pixel]});
+      }
+    }
+
+    oidn::FilterRef filter = handle.newFilter("RT");
+    const auto set = [&](const char* name, void* first) {
+      filter.setImage(name, first, oidn::Format::Float3, padded.width, padded.height, 0, sizeof(Texel));
+    };
+    set("color", &texels.front().color);
+    set("output", &texels.front().color);
+    set("albedo", &texels.front().guides.albedo);
+    set("normal", &texels.front().guides.normal);
     filter.set("hdr", is_radiance);
+    filter.set("quality", is_radiance ? oidn::Quality::High : oidn::Quality::Fast);
     filter.commit();
     filter.execute();
     if (const char* message = nullptr; handle.getError(message) != oidn::Error::None) {
       throw Error{{{}, std::string{"the denoiser failed: "} + message, "render with --no-denoise"}};
+    }
+
+    for (std::size_t pixel = 0; pixel < pixels.size(); ++pixel) {
+      const auto [r, g, b] = texels[(pixel / size.width + kMargin) * padded.width + pixel % size.width + kMargin].color;
+      pixels[pixel] = {r, g, b, pixels[pixel][3]};
     }
   }
 };
@@ -52,16 +75,17 @@ void Denoiser::denoise(Image& image, const Film& film) {
   device_->run(image.pixels, guides, image.size, true);
   if (std::ranges::all_of(image.pixels, [](const Float4& pixel) { return pixel[3] == 1; })) return;
 
-  // Blurred edges and caught shadows are noise in alpha. What is wholly clear or wholly opaque stays so.
-  std::vector<Float4> alpha(image.pixels.size());
-  std::ranges::transform(image.pixels, alpha.begin(), [](const Float4& p) { return Float4{p[3], p[3], p[3], 0}; });
-  device_->run(alpha, guides, image.size, false);
-  for (std::size_t pixel = 0; pixel < alpha.size(); ++pixel) {
-    const float filtered = saturate(mean(rgb_of(alpha[pixel])));
+  // Blurred edges and caught shadows are noise in alpha. The eye sees the light that gets through, so that is filtered.
+  std::vector<Float4> clear(image.pixels.size());
+  std::ranges::transform(image.pixels, clear.begin(), [](const Float4& p) { return Float4{1 - p[3], 1 - p[3], 1 - p[3], 0}; });
+  device_->run(clear, guides, image.size, false);
+  for (std::size_t pixel = 0; pixel < clear.size(); ++pixel) {
     Float4& color = image.pixels[pixel];
-    const bool is_settled = (color[3] == 0 || color[3] == 1) && abs(filtered - color[3]) < 0.01f;
-    if (!is_settled) color[3] = filtered;
-    if (max_part(rgb_of(developed(film, pixel))) == 0 && color[3] < 0.5f) color = {0, 0, 0, color[3]};
+    const bool met_nothing_solid = max_part(rgb_of(developed(film, pixel))) == 0 && color[3] < 0.5f;
+    const bool is_opaque = film.tallies[pixel].sum[3] == to_float(film.tallies[pixel].count);
+    constexpr float kHaze = 0.006f;  // what the filter leaves where all was clear
+    if (!is_opaque) color[3] = saturate(1 - mean(rgb_of(clear[pixel])) / (1 - kHaze));
+    if (met_nothing_solid) color = {0, 0, 0, color[3]};
   }
 }
 
@@ -76,7 +100,7 @@ void Denoiser::denoise(Image&, const Film&) { throw std::logic_error{"this build
 #endif
 
 double Denoiser::expected_seconds(const Size& size, int threads) {
-  constexpr double kCoreSecondsForPixel = 5e-6;
+  constexpr double kCoreSecondsForPixel = 4e-6;
   return 0.1 + kCoreSecondsForPixel * size.width * size.height / threads;
 }
 

@@ -11,30 +11,45 @@
 namespace sfumato {
 namespace {
 
-float squared_displayed_difference(const Rgb<float>& a, const Rgb<float>& b, const Display& display) {
-  const Rgb<float> difference = displayed(a, display) - displayed(b, display);
-  return mean(difference * difference);
+/// A difference in alpha counts as it would in front of a light backdrop.
+float squared_displayed_difference(const Float4& a, const Float4& b, const Display& display) {
+  const Rgb<float> difference = displayed(rgb_of(a), display) - displayed(rgb_of(b), display);
+  return mean(difference * difference) + square(a[3] - b[3]) / 3;
 }
 
-/// Of one sample. It is measured across the pixel's own standard error, so what the screen clips does not count.
+/// It is measured down from the pixel's value. What the screen clips then does not count, but a speck does in full.
+float squared_displayed_error(const Float4& value, const Float4& error, const Display& display) {
+  Float4 below;
+  for (int i = 0; i < 4; ++i) below[i] = value[i] - abs(error[i]);
+  return squared_displayed_difference(value, below, display);
+}
+
+/// Of one sample.
 float displayed_variance(const Film& film, std::size_t pixel, const Display& display) {
   const Tally& tally = film.tallies[pixel];
   const float count = to_float(tally.count);
-  const float per_freedom = 1 / to_float(tally.count - tally.runs);
-  const Rgb<float> variance = rgb_of(tally.scatter) * (per_freedom / count);
-  const float of_alpha = tally.scatter[3] * per_freedom / 3;
-  if (max_part(variance) == 0) return of_alpha;
+  Float4 error;
+  for (int i = 0; i < 4; ++i) error[i] = sqrt(tally.scatter[i] / (to_float(tally.count - tally.runs) * count));
+  return count * squared_displayed_error(developed(film, pixel), error, display);
+}
 
-  const Rgb<float> value = rgb_of(developed(film, pixel));
-  const Rgb<float> error{sqrt(variance.x), sqrt(variance.y), sqrt(variance.z)};
-  return count * squared_displayed_difference(value + error * 0.5f, value - error * 0.5f, display) + of_alpha;
+/// Half the difference between the means of a pixel's two patterns.
+Float4 error_between_halves(const Tally& tally, const Float4& value) {
+  Float4 error;
+  for (int i = 0; i < 4; ++i) {
+    const float sum = value[i] * to_float(tally.count);
+    const float first = (sum + tally.contrast[i]) / to_float(2 * (tally.count - tally.second_count));
+    const float second = (sum - tally.contrast[i]) / to_float(2 * tally.second_count);
+    error[i] = (first - second) / 2;
+  }
+  return error;
 }
 
 /// With one sample a pixel, all there is to go by is how they differ from the next, as in an edge map.
 float variance_from_contrast(const Film& film, std::size_t pixel, const Display& display) {
   const auto width = static_cast<std::size_t>(film.size.width);
   const auto against = [&](std::size_t other) {
-    return squared_displayed_difference(rgb_of(developed(film, pixel)), rgb_of(developed(film, other)), display);
+    return squared_displayed_difference(developed(film, pixel), developed(film, other), display);
   };
   const std::size_t below = pixel + width;
   return ((pixel + 1) % width != 0 ? against(pixel + 1) : 0) / 4 +
@@ -82,13 +97,9 @@ std::optional<double> estimate_noise(const Film& film, const Display& display) {
     for (std::size_t pixel = y * width; pixel < (y + 1) * width; ++pixel) {
       const Tally& tally = film.tallies[pixel];
       if (tally.second_count == 0) continue;
-      const Rgb<float> value = rgb_of(developed(film, pixel));
-      const Rgb<float> sum = value * to_float(tally.count);
-      const Rgb<float> first = (sum + tally.contrast) / to_float(2 * (tally.count - tally.second_count));
-      const Rgb<float> second = (sum - tally.contrast) / to_float(2 * tally.second_count);
-      const Rgb<float> error = (first - second) * 0.5f;
-      rows[y] =
-          rows[y] + Vec2<double>{squared_displayed_difference(value + error * 0.5f, value - error * 0.5f, display), 1};
+      const Float4 value = developed(film, pixel);
+      rows[y].x += squared_displayed_error(value, error_between_halves(tally, value), display);
+      ++rows[y].y;
     }
   });
   const auto [squared_error, pixels] = std::accumulate(rows.begin(), rows.end(), Vec2<double>{});

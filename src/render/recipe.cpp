@@ -42,7 +42,8 @@ Budget budget_of(const Settings& settings, bool denoised) {
   if (settings.adaptive == Adaptive::kEdges) budget.samples = budget.samples.value_or(kClassicSamples);
   if (budget.samples || budget.noise || budget.seconds) return budget;
   if (settings.method == Method::kClassic) return {kClassicSamples, {}, {}};
-  return denoised ? Budget{64, 0.012, {}} : Budget{512, 0.005, {}};
+  // An empty backdrop makes the mean noise low from the start, so edges and details are owed some samples anyway.
+  return denoised ? Budget{64, 0.016, {}, 20} : Budget{512, 0.005, {}, 64};
 }
 
 }  // namespace sfumato

@@ -17,6 +17,7 @@ struct Budget {
   std::optional<double> samples;  ///< Camera rays a pixel.
   std::optional<double> noise;
   std::optional<double> seconds;
+  double least_samples = 8;  ///< Before the noise is judged.
 };
 
 Budget budget_of(const Settings& settings, bool denoised);

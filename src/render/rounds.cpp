@@ -12,8 +12,8 @@ namespace {
 
 constexpr double kGrowth = 3;
 constexpr double kPilotShare = 0.2;
-/// Fewer samples a pixel than this say too little of the noise.
-constexpr double kLeastToJudge = 8;
+/// Fewer samples a pixel than this say nothing of the noise.
+constexpr double kLeastToForesee = 4;
 /// Past this, sample numbers would not be exact as floats. It ends a render whose noise target is out of reach.
 constexpr double kMostSamples = 1 << 20;
 
@@ -50,10 +50,10 @@ bool Rounds::run_evenly(const Recipe& recipe, double samples) {
 std::optional<double> Rounds::next_goal() {
   const double done = samples_so_far();
   double end = budget_.samples.value_or(kMostSamples);
-  if (budget_.noise && done >= kLeastToJudge) {
+  if (budget_.noise && done >= kLeastToForesee) {
     const double excess = estimate_noise(exposure_.film(), display_).value_or(kInfinity) / *budget_.noise;
-    if (excess <= 1.02) return std::nullopt;
-    end = min(end, done * max(excess * excess, 1.1));
+    if (excess <= 1.02 && done >= 0.99 * budget_.least_samples) return std::nullopt;
+    end = min(end, max(done * max(excess * excess, 1.1), budget_.least_samples));
   }
   if (budget_.seconds) end = min(end, done * *budget_.seconds / seconds_since(start_));
   expected_samples_ = end;
@@ -62,7 +62,7 @@ std::optional<double> Rounds::next_goal() {
   if (is_sure()) return end;
 
   // Time and noise are only foreseen, so the last round toward them is a small one.
-  if (end > 1.5 * done && end != budget_.samples) end = done + 0.7 * (end - done);
+  if (end > 1.5 * done && end != budget_.samples && end != budget_.least_samples) end = done + 0.7 * (end - done);
   return min(end, kGrowth * done);
 }
 

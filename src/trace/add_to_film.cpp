@@ -69,7 +69,7 @@ void add_to_film(Wave& wave, std::span<const Run> runs, Film& film) {
       sum = sum_of(colors);
     }
     add_scatter(colors, sum, tally);
-    tally.contrast += rgb_of(sum) * (run.job->is_second ? -1.f : 1.f);
+    for (int i = 0; i < 4; ++i) tally.contrast[i] += run.job->is_second ? -sum[i] : sum[i];
     tally.second_count += run.job->is_second ? run.count : 0;
 
     if (wave.recipe->measures_cost) {

@@ -11,7 +11,7 @@ namespace sfumato {
 struct Tally {
   Float4 sum{};           ///< Radiance and alpha.
   Float4 scatter{};       ///< Squared differences from the mean of the run that each sample came in.
-  Rgb<float> contrast{};  ///< Where two independent patterns share the samples: the first's sum less the second's.
+  Float4 contrast{};  ///< Where two independent patterns share the samples: the first's sum less the second's.
   float cost = 0;         ///< Work done, in surfaces shaded.
   std::uint32_t count = 0;
   std::uint32_t second_count = 0;
