@@ -127,14 +127,16 @@ inline Footprint find_footprint(const TextureView& texture, const Vec2<float>& u
   };
   const Footprint footprint{along(0, texture.size.width), along(1, texture.size.height)};
   for (const int row : {footprint.y.first, footprint.y.second}) {
-    __builtin_prefetch(texture.texels + (std::ptrdiff_t{row} * texture.size.width + footprint.x.first) * texture.texel_bytes);
+    __builtin_prefetch(texture.texels +
+                       (std::ptrdiff_t{row} * texture.size.width + footprint.x.first) * texture.texel_bytes);
   }
   return footprint;
 }
 
 /// RGBA. There are no mip maps: rays spread over the pixel do the filtering.
 inline Float4 blend_footprint(const TextureView& texture, const Footprint& footprint) {
-  return with_precision(texture, [&](auto precision) { return blend_texels<precision>(texture, footprint.x, footprint.y); });
+  return with_precision(texture,
+                        [&](auto precision) { return blend_texels<precision>(texture, footprint.x, footprint.y); });
 }
 
 inline Float4 sample_texture(const TextureView& texture, const Vec2<float>& uv) {

@@ -25,7 +25,9 @@ struct Denoiser::Device {
       Guides guides;
     };
     const Size padded{size.width + 2 * kMargin, size.height + 2 * kMargin};
-    const auto mirrored = [](int place, int count) { return max(count - 1 - abs(count - 1 - abs(place - kMargin)), 0); };
+    const auto mirrored = [](int place, int count) {
+      return max(count - 1 - abs(count - 1 - abs(place - kMargin)), 0);
+    };
     std::vector<Texel> texels;
     texels.reserve(static_cast<std::size_t>(padded.width) * padded.height);
     for (int y = 0; y < padded.height; ++y) {
@@ -77,7 +79,8 @@ void Denoiser::denoise(Image& image, const Film& film) {
 
   // Blurred edges and caught shadows are noise in alpha. The eye sees the light that gets through, so that is filtered.
   std::vector<Float4> clear(image.pixels.size());
-  std::ranges::transform(image.pixels, clear.begin(), [](const Float4& p) { return Float4{1 - p[3], 1 - p[3], 1 - p[3], 0}; });
+  std::ranges::transform(image.pixels, clear.begin(),
+                         [](const Float4& p) { return Float4{1 - p[3], 1 - p[3], 1 - p[3], 0}; });
   device_->run(clear, guides, image.size, false);
   for (std::size_t pixel = 0; pixel < clear.size(); ++pixel) {
     Float4& color = image.pixels[pixel];

@@ -1,7 +1,7 @@
 #include "scene/rig.hpp"
 
-#include <ranges>
 #include <algorithm>
+#include <ranges>
 
 namespace sfumato {
 namespace {

@@ -9,10 +9,10 @@
 namespace sfumato {
 
 struct Tally {
-  Float4 sum{};           ///< Radiance and alpha.
-  Float4 scatter{};       ///< Squared differences from the mean of the run that each sample came in.
+  Float4 sum{};       ///< Radiance and alpha.
+  Float4 scatter{};   ///< Squared differences from the mean of the run that each sample came in.
   Float4 contrast{};  ///< Where two independent patterns share the samples: the first's sum less the second's.
-  float cost = 0;         ///< Work done, in surfaces shaded.
+  float cost = 0;     ///< Work done, in surfaces shaded.
   std::uint32_t count = 0;
   std::uint32_t second_count = 0;
   std::uint32_t runs = 0;

@@ -14,7 +14,9 @@ using namespace emitter_flag;
   PerLane<Footprint> footprints;
   for_each_lane(active, [&](int lane) { footprints[lane] = find_footprint(*sky.map, {u[lane], v[lane]}); });
   PerLane<Vec4<float>> texels{};
-  for_each_lane(active, [&](int lane) { texels[lane] = std::bit_cast<Vec4<float>>(blend_footprint(*sky.map, footprints[lane])); });
+  for_each_lane(active, [&](int lane) {
+    texels[lane] = std::bit_cast<Vec4<float>>(blend_footprint(*sky.map, footprints[lane]));
+  });
   const Vec4<Pack> texel = to_pack(texels);
   return Rgb<Pack>{texel.x, texel.y, texel.z} * broadcast(sky.scale);
 }
