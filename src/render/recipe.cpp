@@ -43,7 +43,7 @@ Budget budget_of(const Settings& settings, bool denoised) {
   if (budget.samples || budget.noise || budget.seconds) return budget;
   if (settings.method == Method::kClassic) return {kClassicSamples, {}, {}};
   // An empty backdrop makes the mean noise low from the start, so edges and details are owed some samples anyway.
-  return denoised ? Budget{64, 0.016, {}, 20} : Budget{512, 0.005, {}, 64};
+  return denoised ? Budget{64, 0.018, {}, 20} : Budget{512, 0.005, {}, 64};
 }
 
 }  // namespace sfumato
