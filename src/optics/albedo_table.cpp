@@ -1,6 +1,7 @@
 #include "optics/albedo_table.hpp"
 
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include "math/basis.hpp"
 #include "optics/fresnel.hpp"
@@ -16,7 +17,7 @@ std::vector<AlbedoEntry> tabulate(Estimate estimate) {
   constexpr int kPoints = 377;
   constexpr int kStride = 233;
   std::vector<AlbedoEntry> table(kAlbedoTableSize);
-  tbb::parallel_for(0, kAlbedoSteps, [&](int row) {
+  const auto fill_row = [&](int row) {
     const float roughness = static_cast<float>(row) / (kAlbedoSteps - 1);
     Vec2<float> next{};
     for (int column = kAlbedoSteps - 1; column >= 0; --column) {
@@ -30,7 +31,10 @@ std::vector<AlbedoEntry> tabulate(Estimate estimate) {
       table[row * kAlbedoSteps + column] = {albedo.x, albedo.y, next.x, next.y};
       next = albedo;
     }
-  });
+  };
+  // Tables are made inside static initialisers. A thread that took up other work while it waited here could ask for
+  // the same table again, and wait on itself.
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, kAlbedoSteps, fill_row); });
   return table;
 }
 
