@@ -108,7 +108,7 @@ std::uint32_t EmitterCollector::add_posed(const Emitter<float>& emitter) {
 
   if (has(emitter.flags, kPoint) && emitter.outer > -1) {
     // A spot is at its brightest on its axis and dark from its outer cosine on.
-    // `importance` allows for a radius only if the axis is no longer than 1.
+    // `importance` allows for a radius only if the axis is at most 1 long.
     const float steepness = leaf.radius > 0 ? 1 : 1 / (1 - emitter.outer + 1e-3f);
     leaf.axis = leaf.axis * steepness;
     leaf.spread = (leaf.spread - emitter.outer + 1e-3f) * steepness;
