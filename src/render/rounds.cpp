@@ -14,7 +14,7 @@ constexpr double kGrowth = 3;
 constexpr double kPilotShare = 0.2;
 /// Fewer samples a pixel than this say nothing of the noise.
 constexpr double kLeastToForesee = 4;
-/// Past this, sample numbers would not be exact as floats. It ends a render whose noise target is out of reach.
+/// Samples a pixel that end a render whose noise target is out of reach.
 constexpr double kMostSamples = 1 << 20;
 
 }  // namespace

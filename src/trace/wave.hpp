@@ -128,7 +128,7 @@ struct Run {
   std::uint32_t count;
 };
 
-// The stages, in order. Each has all that it calls inlined, since packs passed through memory cost a third of the time.
+// The stages, in order. The hot ones inline all that they call, since packs cross a call through memory.
 void start_at_camera(Wave& wave, std::span<const Run> runs, int picture_width);
 void find_hits(Wave& wave);
 void catch_shadows(Wave& wave);
