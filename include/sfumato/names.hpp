@@ -17,6 +17,9 @@ inline Names choices_of(Lens) { return {"thin", "cone"}; }
 inline Names choices_of(LightType) { return {"rectangle", "disk", "sphere", "point", "spot", "sun"}; }
 inline Names choices_of(Look) { return {"studio", "outdoor", "white", "clay"}; }
 inline Names choices_of(Method) { return {"path", "classic"}; }
+inline Names choices_of(Pass) {
+  return {"depth", "distance", "normal", "albedo", "id", "flow", "motion", "sharp", "noisy", "samples"};
+}
 inline Names choices_of(Projection) { return {"perspective", "orthographic", "panorama"}; }
 inline Names choices_of(Sampler) { return {"sobol", "jitter", "poisson", "grid", "random"}; }
 inline Names choices_of(ShapeType) { return {"sphere", "plane", "box", "disk", "cylinder"}; }

@@ -17,7 +17,18 @@ struct Limits {
 /// In words, such as "from 0 to 1"; empty if any number will do.
 std::string to_string(const Limits& limits);
 
-enum class OptionType : std::uint8_t { kFlag, kInteger, kNumber, kPair, kColor, kChoice, kChoices, kName, kPath };
+enum class OptionType : std::uint8_t {
+  kFlag,
+  kInteger,
+  kNumber,
+  kPair,
+  kColor,
+  kChoice,
+  kChoices,
+  kName,
+  kPath,
+  kNumbers,  ///< More than two.
+};
 
 /// One setting, as the scene file, the command line and the reference page know it.
 struct Option {

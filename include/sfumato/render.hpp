@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,6 +12,7 @@
 
 #include "sfumato/error.hpp"
 #include "sfumato/image.hpp"
+#include "sfumato/passes.hpp"
 #include "sfumato/scene.hpp"
 
 namespace sfumato {
@@ -37,7 +39,19 @@ struct Frame {
   Statistics statistics{};
   bool complete = true;  ///< False if the monitor stopped the render.
 
+  std::map<Pass, Layer> passes{};       ///< Those of Settings::passes, each of the size of `color`.
+  std::vector<std::string> id_names{};  ///< By id, if there is that pass. The first is "sky".
+  Calibration calibration{};
+
+  /// Throws Error if the pass was not asked for.
+  [[nodiscard]] const Layer& operator[](Pass pass) const;
+
+  /// An EXR also takes the passes as layers, and metadata() in its header.
   void save(const std::filesystem::path& file) const;
+  /// One pass by itself. Any can be an EXR; `sharp`, `noisy` and `albedo` can be in any format.
+  void save_pass(Pass pass, const std::filesystem::path& file) const;
+  /// The size, the calibration and the ids' names, as JSON.
+  [[nodiscard]] std::string metadata() const;
   /// White at edges. Other adaptive modes have no map of their own, and save the edges of the finished picture.
   void save_edge_map(const std::filesystem::path& file) const;
   /// Grey in proportion to the camera rays of each pixel.
@@ -60,6 +74,11 @@ class Renderer {
   Renderer(Renderer&&) noexcept;
   Renderer& operator=(Renderer&&) noexcept;
   ~Renderer();
+
+  /// Goes on with another scene, as a new Renderer would, but keeps the work that the two have in common. Models,
+  /// meshes and bitmaps are known by their addresses: to change one, make a new one. If it throws Error, the earlier
+  /// scene stays.
+  void update(const Scene& scene);
 
   /// `frame` is one of frame_numbers().
   Frame render(int frame);

@@ -58,6 +58,14 @@ struct Camera {
   double rolling_shutter = 0;  ///< Seconds from the top row to the bottom.
 
   std::optional<Double3> pivot{};  ///< On a turntable's axis. Defaults to `look_at`, or the middle of the geometry.
+
+  /// OpenCV's fx, fy, cx, cy, in pixels of Settings::size, which must be given. The centre of the top left pixel is
+  /// (0, 0), so a picture s times as large has s * fx and s * (cx + 0.5) - 0.5.
+  std::optional<Double4> intrinsics{};
+  std::optional<Distortion> distortion{};
+  /// OpenCV's pose, from the world to the camera, at time 0. With either, `placement` may give only velocity and spin.
+  std::optional<Double3> rvec{};
+  std::optional<Double3> tvec{};
 };
 
 /// Light from infinitely far: `strength` times the map if there is one, or else times `color`.

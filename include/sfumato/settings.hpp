@@ -21,6 +21,21 @@ enum class Effect : std::uint8_t { kAntialias, kGloss, kTranslucency, kPenumbra,
 enum class Studio : std::uint8_t { kAuto, kOn, kOff };
 enum class Look : std::uint8_t { kStudio, kOutdoor, kWhite, kClay };
 
+/// What a frame can hold beside its picture. Those before kSharp are labels: they belong to the one surface that the
+/// pixel's centre sees at the middle of the shutter.
+enum class Pass : std::uint8_t {
+  kDepth,     ///< Metres along the camera's axis; infinite for the sky.
+  kDistance,  ///< Metres along the ray; infinite for the sky.
+  kNormal,    ///< X, Y, Z in the world, on the camera's side.
+  kAlbedo,    ///< The material's linear colour: R, G, B.
+  kId,        ///< Into Frame::id_names; 0 for the sky.
+  kFlow,      ///< Pixels moved, right and down, from shutter open to close.
+  kMotion,    ///< Pixels right and down to where the point is at shutter open, then the same for shutter close.
+  kSharp,     ///< RGBA without motion and defocus.
+  kNoisy,     ///< RGBA before denoising.
+  kSamples,   ///< Camera rays.
+};
+
 /// How a scene is rendered: the `[image]` and `[render]` tables of a scene file. Where an optional is empty, the
 /// renderer chooses. docs/options.md describes each.
 struct Settings {
@@ -30,6 +45,7 @@ struct Settings {
   float exposure = 0;  ///< Stops.
   bool transparent = false;
   std::optional<Color> background{};  ///< What the camera sees in place of the environment, as the screen shows it.
+  std::set<Pass> passes{};
 
   std::optional<double> samples{};  ///< Camera rays a pixel. Only Adaptive::kAuto takes a fraction.
   std::optional<double> noise{};    ///< RMS error of displayed values.

@@ -6,6 +6,7 @@
 #include "sfumato/image.hpp"
 #include "sfumato/info.hpp"
 #include "sfumato/load.hpp"
+#include "sfumato/passes.hpp"
 #include "sfumato/pattern.hpp"
 #include "sfumato/read_model.hpp"
 #include "sfumato/render.hpp"

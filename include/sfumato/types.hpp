@@ -18,6 +18,9 @@ using Color = Float3;
 using Matrix = std::array<Double4, 3>;
 inline constexpr Matrix kIdentity{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
 
+/// OpenCV's k1, k2, p1, p2, k3.
+using Distortion = std::array<double, 5>;
+
 /// In pixels.
 struct Size {
   int width = 0;

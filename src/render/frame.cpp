@@ -2,6 +2,7 @@
 
 #include "math/srgb.hpp"
 #include "render/edge_map.hpp"
+#include "sfumato/names.hpp"
 #include "sfumato/render.hpp"
 
 namespace sfumato {
@@ -19,6 +20,14 @@ void write_map(const std::filesystem::path& file, const Size& size, Shade shade)
 }
 
 }  // namespace
+
+const Layer& Frame::operator[](Pass pass) const {
+  const auto found = passes.find(pass);
+  if (found == passes.end()) {
+    throw Error{{{}, "the frame has no pass '" + name_of(pass) + "'", "name it in passes before rendering"}};
+  }
+  return found->second;
+}
 
 void Frame::save(const std::filesystem::path& file) const { write_image(file, color, display); }
 

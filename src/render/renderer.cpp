@@ -153,6 +153,8 @@ Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
 
+void Renderer::update(const Scene& scene) { state_ = std::make_unique<State>(scene, state_->monitor); }
+
 Frame Renderer::render(int frame) {
   return run_in(state_->arena, [&] { return state_->render(frame); });
 }

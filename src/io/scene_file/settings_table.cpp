@@ -54,6 +54,12 @@ void convert_view(const Value& value, std::optional<Double2>& into, const Limits
   if (std::abs(into->back()) > 90) fail(value.place, "the elevation must be from -90 to 90", "give the azimuth first");
 }
 
+/// OpenCV may leave out k3.
+void convert_distortion(const Value& value, std::optional<Distortion>& into, const Limits& limits) {
+  if (to_items(value).size() != 4) return convert(value, into, limits);
+  std::ranges::copy(to_numbers<double, 4>(value, limits, Count::kExact), into.emplace().begin());
+}
+
 /// Fills in what follows from a field's type and its first value.
 template <class T>
 void describe(Option& option, const T& initial) {
@@ -71,6 +77,8 @@ void describe(Option& option, const T& initial) {
     option.type = OptionType::kColor;
   } else if constexpr (std::is_same_v<T, std::filesystem::path>) {
     option.type = OptionType::kPath;
+  } else if constexpr (std::is_same_v<T, Double3> || std::is_same_v<T, Double4> || std::is_same_v<T, Distortion>) {
+    option.type = OptionType::kNumbers;
   } else {
     option.type = std::is_same_v<T, std::string> ? OptionType::kName : OptionType::kPair;
   }
@@ -157,6 +165,8 @@ void add_quality(Rows& rows) {
       .help = "The most surfaces at which light scatters on its way to the camera. 1 is direct light."});
   rows.add(&Settings::clamp, {.name = "clamp", .form = "X", .limits = kPositive,
       .help = "Limit the radiance of one sample. This removes sparkles, and darkens the picture."});
+  rows.add(&Settings::passes, {.name = "passes", .form = "NAME,...",
+      .help = "Also make these: as layers of an EXR, or as files beside any other picture."});
 }
 
 void add_studio(Rows& rows) {
@@ -208,6 +218,15 @@ void add_camera(Rows& rows) {
       .help = "box opens and closes at once; triangle does so gradually, and streaks fade at their ends."});
   rows.add(&Camera::rolling_shutter, {.name = "rolling_shutter", .form = "SECONDS", .limits = kNotNegative,
       .help = "How much later the bottom row is exposed than the top."});
+  rows.add(&Camera::intrinsics, {.name = "intrinsics", .form = "FX,FY,CX,CY",
+      .help = "OpenCV's camera matrix, in pixels of the given size. The centre of the top left pixel is 0,0."});
+  rows.add(&Camera::distortion, {.name = "distortion", .form = "K1,K2,P1,P2,K3",
+      .help = "OpenCV's distortion coefficients."},
+      convert_distortion);
+  rows.add(&Camera::rvec, {.name = "rvec", .form = "X,Y,Z",
+      .help = "OpenCV's rotation from the world to the camera: its axis times its angle in radians."});
+  rows.add(&Camera::tvec, {.name = "tvec", .form = "X,Y,Z",
+      .help = "OpenCV's translation from the world to the camera, in metres."});
 }
 
 void add_animation(Rows& rows) {
