@@ -80,6 +80,7 @@ struct Settings {
 
   std::uint32_t seed = 0;
   std::optional<int> threads{};
+  std::optional<std::array<int, 2>> shard{};  ///< Which part, from 0, and of how many.
 };
 
 }  // namespace sfumato

@@ -49,6 +49,9 @@ void check_agreement(const Settings& settings, const Check& check) {
              "the last of frames is before the first", "give the earlier one first");
   check.that(!settings.view || !settings.camera, "view and camera both say where the camera is", "keep one");
   check.that(!settings.transparent || !settings.background, "a transparent picture has no background", "keep one");
+  const auto [shard, shards] = settings.shard.value_or(std::array{0, 1});
+  check.that(shard >= 0 && shard < shards, "there is no such shard", "count them from 0");
+  check.that(!settings.samples || samples >= shards, "there are more shards than samples", "use fewer shards");
 }
 
 void check_placement(const Placement& placement, const Check& check) {

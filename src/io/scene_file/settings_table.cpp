@@ -36,6 +36,11 @@ void convert_frames(const Value& value, std::optional<std::array<int, 2>>& into,
   if (into->back() < into->front()) fail(value.place, "the last frame comes before the first", "swap them");
 }
 
+void convert_shard(const Value& value, std::optional<std::array<int, 2>>& into, const Limits& limits) {
+  into = to_numbers<int, 2>(value, limits, Count::kExact, "/,");
+  if (into->front() >= into->back()) fail(value.place, "there is no such part", "in I/N, count I from 0 to N - 1");
+}
+
 void convert_shutter(const Value& value, std::optional<Double2>& into, const Limits& limits) {
   into = to_numbers<double, 2>(value, limits, Count::kOneForAll);
   if (to_items(value).size() == 1) into->front() = 0;
@@ -270,6 +275,10 @@ void add_method(Rows& rows) {
       .help = "Another seed gives other noise. One seed gives the same pixels on any number of threads."});
   rows.add(&Settings::threads, {.name = "threads", .form = "N", .limits = {1, 4096},
       .default_value = "one for each core allowed", .help = "Threads to load and render with."});
+  rows.add(&Settings::shard, {.name = "shard", .form = "I/N", .limits = {0, 65536},
+      .help = "Render part I of N, counted from 0: an EXR of the whole frame, with its own samples and 1/N of the "
+              "budget. The merge command joins the parts."},
+      convert_shard);
 }
 // clang-format on
 
