@@ -1,7 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
+
+#include "sfumato/image.hpp"
 
 namespace sfumato {
 
@@ -10,5 +13,8 @@ void write_file(const std::filesystem::path& file, std::string_view bytes);
 
 /// Throws what write_file would for this path, and leaves any file there as it is.
 void check_output_path(const std::filesystem::path& file);
+
+/// The bytes that write_image would put in a file of this name.
+std::string encode_image(const std::filesystem::path& file, const Image& image, const Display& display);
 
 }  // namespace sfumato

@@ -65,7 +65,15 @@ Format format_of(const std::filesystem::path& file) {
                "end the name in .png or .jpg for display, or in .exr, .pfm or .hdr for linear radiance"}};
 }
 
-std::string encode(const std::filesystem::path& file, const Image& image, const Display& display) {
+}  // namespace
+
+std::string encode_image(const std::filesystem::path& file, const Image& image, const Display& display) {
+  const auto [width, height] = checked_size(image.size.width, image.size.height, file);
+  if (image.pixels.size() != pixel_count(image.size)) {
+    throw Error{{{file},
+                 fmt::format("a picture of {}x{} has {} pixels", width, height, image.pixels.size()),
+                 "give it width times height of them"}};
+  }
   const Format format = format_of(file);
   if (format == Format::kPng) return encode_png(develop(image, display, is_opaque(image) ? 3 : 4), file);
   if (format == Format::kJpeg) return encode_jpeg(develop(image, display, 3), file);
@@ -73,16 +81,8 @@ std::string encode(const std::filesystem::path& file, const Image& image, const 
   return format == Format::kPfm ? encode_pfm(image) : encode_hdr(image);
 }
 
-}  // namespace
-
 void write_image(const std::filesystem::path& file, const Image& image, const Display& display) {
-  const auto [width, height] = checked_size(image.size.width, image.size.height, file);
-  if (image.pixels.size() != pixel_count(image.size)) {
-    throw Error{{{file},
-                 fmt::format("a picture of {}x{} has {} pixels", width, height, image.pixels.size()),
-                 "give it width times height of them"}};
-  }
-  write_file(file, encode(file, image, display));
+  write_file(file, encode_image(file, image, display));
 }
 
 void check_image_path(const std::filesystem::path& file) {
