@@ -11,3 +11,5 @@
 #include "sfumato/read_model.hpp"
 #include "sfumato/render.hpp"
 #include "sfumato/scene.hpp"
+#include "sfumato/scene_source.hpp"
+#include "sfumato/viewpoint.hpp"

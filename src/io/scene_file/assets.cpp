@@ -10,37 +10,70 @@
 #include "sfumato/read_model.hpp"
 
 namespace sfumato::scene_file {
+namespace {
 
-void Assets::request(const Value& path, std::shared_ptr<const Model>& into) { file_at(path).models.push_back(&into); }
+/// Hangs the model from a node that turns `up` to +Y, so that the object's own placing keys apply to it upright.
+std::shared_ptr<const Model> turned_upright(const std::shared_ptr<const Model>& model, UpAxis up) {
+  if (up == UpAxis::kY) return model;
+  constexpr Matrix kZToY{{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, -1, 0, 0}}};
+  constexpr Matrix kXToY{{{0, -1, 0, 0}, {1, 0, 0, 0}, {0, 0, 1, 0}}};
+
+  Model turned = *model;
+  turned.up = UpAxis::kY;
+  for (Node& node : turned.nodes) node.parent = node.parent.value_or(-1) + 1;
+  for (Skin& skin : turned.skins) {
+    for (int& joint : skin.joints) ++joint;
+  }
+  for (Clip& clip : turned.clips) {
+    for (Channel& channel : clip.channels) ++channel.node;
+  }
+  turned.nodes.insert(turned.nodes.begin(), Node{.matrix = up == UpAxis::kZ ? kZToY : kXToY});
+  return std::make_shared<const Model>(std::move(turned));
+}
+
+}  // namespace
+
+Stamp::Stamp(const std::filesystem::path& file) {
+  std::error_code missing;
+  written = std::filesystem::last_write_time(file, missing);
+  size = std::filesystem::file_size(file, missing);
+}
 
 void Assets::request(const Value& path, std::shared_ptr<const Bitmap>& into) { file_at(path).bitmaps.push_back(&into); }
 
+void Assets::request(const Value& path, std::optional<UpAxis> up, std::shared_ptr<const Model>& into) {
+  file_at(path).models.emplace_back(up, &into);
+}
+
 void Assets::read_all(const WarningHandler& warn) const {
   // Kept until all are read, so that messages come in the same order on any number of threads.
-  std::vector<std::vector<Diagnostic>> warnings(files_.size());
   std::vector<std::exception_ptr> faults(files_.size());
   tbb::parallel_for(std::size_t{0}, files_.size(), [&](std::size_t i) {
     try {
-      files_[i].read([&](const Diagnostic& warning) { warnings[i].push_back(warning); });
+      files_[i].read();
     } catch (const Error&) {
       faults[i] = std::current_exception();
     }
   });
   for (std::size_t i = 0; i < files_.size(); ++i) {
-    for (const Diagnostic& warning : warnings[i]) warn(warning);
+    for (const Diagnostic& warning : files_[i].contents->warnings) warn(warning);
     if (faults[i]) std::rethrow_exception(faults[i]);
   }
 }
 
-void Assets::File::read(const WarningHandler& warn) const {
-  if (!models.empty()) {
-    const std::shared_ptr<const Model> model = read_model(path, warn);
-    for (auto* into : models) *into = model;
+void Assets::File::read() const {
+  if (!models.empty() && !contents->model) {
+    contents->warnings.clear();
+    contents->model = read_model(path, [&](const Diagnostic& warning) { contents->warnings.push_back(warning); });
   }
-  if (!bitmaps.empty()) {
-    const auto bitmap = std::make_shared<const Bitmap>(read_bitmap(path));
-    for (auto* into : bitmaps) *into = bitmap;
+  for (const auto& [given, into] : models) {
+    const UpAxis up = given.value_or(contents->model->up);
+    std::shared_ptr<const Model>& upright = contents->upright[up];
+    if (!upright) upright = turned_upright(contents->model, up);
+    *into = upright;
   }
+  if (!bitmaps.empty() && !contents->bitmap) contents->bitmap = std::make_shared<const Bitmap>(read_bitmap(path));
+  for (auto* into : bitmaps) *into = contents->bitmap;
 }
 
 Assets::File& Assets::file_at(const Value& path) {
@@ -52,7 +85,8 @@ Assets::File& Assets::file_at(const Value& path) {
     throw Error{{locate(path.place), fmt::format("cannot read '{}': {}", file.path.string(), fault.message()),
                  path.is_override() ? "check the path" : "check the path, which is relative to the scene file"}};
   }
-  const auto [entry, is_new] = index_by_canonical_path_.try_emplace(canonical, files_.size());
+  file.contents = &cache_.try_emplace(canonical, Contents{Stamp{canonical}}).first->second;
+  const auto [entry, is_new] = index_by_contents_.try_emplace(file.contents, files_.size());
   if (is_new) files_.push_back(file);
   return files_[entry->second];
 }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "io/scene_file/value.hpp"
@@ -12,29 +14,55 @@
 
 namespace sfumato::scene_file {
 
+/// Tells one version of a file from the next, and from none.
+struct Stamp {
+  explicit Stamp(const std::filesystem::path& file);
+  bool operator==(const Stamp&) const = default;
+
+  std::filesystem::file_time_type written;
+  std::uintmax_t size;
+};
+
+/// What has been read from one file.
+struct Contents {
+  Stamp stamp;
+  std::shared_ptr<const Bitmap> bitmap{};
+  std::shared_ptr<const Model> model{};
+  std::map<UpAxis, std::shared_ptr<const Model>> upright{};  ///< The model, with that axis turned to +Y.
+  std::vector<Diagnostic> warnings{};
+};
+
+/// By canonical path.
+using AssetCache = std::map<std::filesystem::path, Contents>;
+
 /// The models and images that a scene file names. They are read once all its keys are known to be right: side by
 /// side, and each once, however often it is named.
 class Assets {
  public:
+  explicit Assets(AssetCache& cache) : cache_(cache) {}
+
   /// `into` must stay where it is until read_all() has filled it. Fails at `path` if there is no such file.
-  void request(const Value& path, std::shared_ptr<const Model>& into);
   void request(const Value& path, std::shared_ptr<const Bitmap>& into);
+  /// The model's axis `up` is turned to +Y; without one, the axis that is usual for its format.
+  void request(const Value& path, std::optional<UpAxis> up, std::shared_ptr<const Model>& into);
 
   void read_all(const WarningHandler& warn) const;
 
  private:
   struct File {
     std::filesystem::path path{};
-    std::vector<std::shared_ptr<const Model>*> models{};
+    Contents* contents = nullptr;
+    std::vector<std::pair<std::optional<UpAxis>, std::shared_ptr<const Model>*>> models{};
     std::vector<std::shared_ptr<const Bitmap>*> bitmaps{};
 
-    void read(const WarningHandler& warn) const;
+    void read() const;
   };
 
   File& file_at(const Value& path);
 
+  AssetCache& cache_;
   std::vector<File> files_;
-  std::map<std::filesystem::path, std::size_t> index_by_canonical_path_;
+  std::map<const Contents*, std::size_t> index_by_contents_;
 };
 
 }  // namespace sfumato::scene_file

@@ -108,7 +108,7 @@ void convert(const Value& value, std::string& into, const Limits& /*limits*/) { 
 void convert(const Value& value, std::filesystem::path& into, const Limits& /*limits*/) {
   std::string path = to_word(value, "a file's path");
   if (value.is_override()) {
-    into = path;
+    into = value.file = path;
     return;
   }
   // In double quotes, TOML takes the \t of "maps\tiles.png" for a tab.
@@ -116,7 +116,7 @@ void convert(const Value& value, std::filesystem::path& into, const Limits& /*li
     fail(value.place, "a backslash in this path was taken as an escape", kBackslashRemedy);
   }
   std::ranges::replace(path, '\\', '/');
-  into = value.place.source->name.parent_path() / path;
+  into = value.file = value.place.source->name.parent_path() / path;
 }
 
 void convert(const Value& value, Color& into, const Limits& limits) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "io/parse.hpp"
 #include "io/scene_file/convert.hpp"
@@ -88,13 +89,23 @@ Value value_of(const Override& change, const std::string& key, const Place& plac
   return value;
 }
 
+void unset(Value& parent, std::span<const std::string> steps, const Place& place) {
+  const std::size_t count = parent.items.size();
+  Value& item = child(parent, steps.front(), place);
+  const bool was_missing = parent.items.size() > count;
+  if (steps.size() > 1 && !was_missing) return unset(item, steps.subspan(1), place);
+  parent.items.erase(parent.items.begin() + (&item - parent.items.data()));
+}
+
 }  // namespace
 
 void apply_override(const Override& change, Value& root) {
   const std::string label = change.label.empty() ? change.key + "=" + change.value : change.label;
   const Place place{std::make_shared<const Source>(Source{label, "value = " + change.value, true})};
+  const std::vector<std::string> steps = steps_of(key_for(change));
+  if (change.value == "unset") return unset(root, steps, place);
   Value* target = &root;
-  for (const std::string& step : steps_of(key_for(change))) target = &child(*target, step, place);
+  for (const std::string& step : steps) target = &child(*target, step, place);
   *target = value_of(change, target->key, place);
 }
 

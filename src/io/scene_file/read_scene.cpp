@@ -95,17 +95,27 @@ std::vector<std::string> material_names(const Scene& scene) {
   return names;
 }
 
+/// Empty for "auto", which leaves it to the model's format.
+std::optional<UpAxis> to_up_axis(const Value* value) {
+  if (value == nullptr) return UpAxis::kY;
+  Names choices = choices_of(UpAxis{});
+  choices.emplace_back("auto");
+  const std::size_t choice = to_choice(*value, choices);
+  return choice + 1 < choices.size() ? std::optional{static_cast<UpAxis>(choice)} : std::nullopt;
+}
+
 void read_object(const Value& value, Object& object, const Scene& scene, Assets& assets) {
   Table table{value};
   table.allow_one_of("file", "shape");
   const Value* file = table.find("file");
   const Value* shape = table.find("shape");
+  const std::optional<UpAxis> up = to_up_axis(table.find_if(shape == nullptr, "up_axis", "a shape"));
   if (shape != nullptr) {
     object.geometry = read_shape(*shape, table);
   } else {
     for (const char* key : {"radius", "height", "size"})
       table.find_if(file == nullptr, key, "a model, which has 'scale'");
-    if (file != nullptr) assets.request(*file, object.geometry.emplace<std::shared_ptr<const Model>>());
+    if (file != nullptr) assets.request(*file, up, object.geometry.emplace<std::shared_ptr<const Model>>());
   }
   read(table.find_if(shape == nullptr, "clip", "a shape"), object.clip);
   read(table.find("name"), object.name);

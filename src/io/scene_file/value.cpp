@@ -65,7 +65,9 @@ void Table::allow_one_of(std::string_view first, std::string_view second) {
   if (a->is_override() == b->is_override()) {
     fail(b->key_place, fmt::format("'{}' and '{}' cannot both be given", first, second), "remove one of them");
   }
-  std::erase(entries_, a->is_override() ? b : a);
+  const Value* displaced = a->is_override() ? b : a;
+  displaced->is_displaced = true;
+  std::erase(entries_, displaced);
 }
 
 void Table::refuse_unknown_keys() const {

@@ -37,6 +37,10 @@ struct Value {
   Place place{};
   Place key_place{};
 
+  // Noted as the tree is read, for write_toml().
+  mutable bool is_displaced = false;     ///< By an override that contradicts it.
+  mutable std::filesystem::path file{};  ///< What the word names, if it is a path.
+
   [[nodiscard]] bool is_override() const { return place.source->is_override; }
 };
 
