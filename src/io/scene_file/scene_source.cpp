@@ -1,10 +1,10 @@
 #include "sfumato/scene_source.hpp"
 
-#include <tbb/info.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
 
+#include "io/cores.hpp"
 #include "io/file.hpp"
 #include "io/scene_file/convert.hpp"
 #include "io/scene_file/override.hpp"
@@ -65,7 +65,7 @@ Scene SceneSource::State::read(const std::vector<Override>& overrides, const War
   Scene scene;
   scene_file::Assets assets{cache};
   scene_file::read_scene(root, scene, assets, warn);
-  const int cores = tbb::info::default_concurrency();
+  const int cores = usable_cores();
   tbb::task_arena{std::min(scene.settings.threads.value_or(cores), cores)}.execute([&] { assets.read_all(warn); });
   return scene;
 }
