@@ -22,6 +22,7 @@ dependencies:
   - libjpeg-turbo
   - libwebp-base
   - zlib
+  - xxhash
   - tomlplusplus
   - cli11
   - fmt

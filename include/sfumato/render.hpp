@@ -12,6 +12,7 @@
 
 #include "sfumato/error.hpp"
 #include "sfumato/image.hpp"
+#include "sfumato/long_render.hpp"
 #include "sfumato/passes.hpp"
 #include "sfumato/scene.hpp"
 
@@ -81,7 +82,7 @@ class Renderer {
   void update(const Scene& scene);
 
   /// `frame` is one of frame_numbers().
-  Frame render(int frame);
+  Frame render(int frame, const LongRender& how = {});
 
  private:
   struct State;

@@ -3,6 +3,11 @@ sfumato_layer(render
           recipe.cpp renderer.cpp rounds.cpp
   LINKS sfumato_trace sfumato_display sfumato_image)
 
+# Long renders. xxHash is used as a header alone.
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+target_include_directories(sfumato_render SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_sources(sfumato_render PRIVATE checkpoint.cpp crew.cpp fingerprint.cpp shard.cpp sitting.cpp units.cpp)
+
 find_package(OpenImageDenoise 2.3 QUIET)
 if(OpenImageDenoise_FOUND)
   target_link_libraries(sfumato_render PRIVATE OpenImageDenoise)

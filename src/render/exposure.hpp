@@ -6,6 +6,8 @@
 #include <functional>
 #include <span>
 
+#include "render/round.hpp"
+#include "render/units.hpp"
 #include "trace/tracer.hpp"
 
 namespace sfumato {
@@ -14,13 +16,20 @@ namespace sfumato {
 /// where the spread of single samples would overstate it; but two patterns converge more slowly than one.
 enum class Pairing : std::uint8_t { kNone, kSome, kAll };
 
-struct Round {
-  const Recipe& recipe;
-  std::span<const std::uint32_t> counts;  ///< Samples for each pixel.
-  bool replaces = false;                  ///< A pixel that gets any drops those it had, and starts its pattern again.
+struct RayCount {
+  std::uint64_t camera = 0;
+  std::uint64_t all = 0;
 };
 
-/// A film that takes samples round by round, on all threads. The same rounds give the same bits on any number of them.
+/// Calls `visit` on each of the film's arrays that has a record for every pixel.
+template <class AnyFilm, class Visit>
+void for_each_array(AnyFilm& film, Visit visit) {
+  visit(film.tallies);
+  if (!film.guides.empty()) visit(film.guides);
+  if (!film.catches.empty()) visit(film.catches);
+}
+
+/// A film that takes samples unit by unit, on all threads. The same units give the same bits on any number of them.
 class Exposure {
  public:
   struct Options {
@@ -29,17 +38,23 @@ class Exposure {
     Pairing pairing = Pairing::kNone;
   };
 
-  /// `scene` must outlive it.
-  Exposure(const CompiledScene& scene, const Isa& isa, const Options& options);
+  /// `scene` and `recipe` must outlive it.
+  Exposure(const CompiledScene& scene, const Isa& isa, const Recipe& recipe, const Options& options);
 
-  /// `carry_on` is asked now and then, by one thread at a time, and the round is cut short once it says no. Returns
-  /// whether the round was whole.
-  bool add_round(const Round& round, const std::function<bool()>& carry_on);
+  /// Takes units until none is left, or `carry_on` says no. That is asked between units, by one thread at a time.
+  /// Every unit that was taken is whole on return.
+  void trace(const Manner& manner, Units& units, const std::function<bool()>& carry_on);
 
+  /// The whole of a round.
+  void trace(const Round& round);
+
+  /// Counts the rays of samples that came into the film from elsewhere.
+  void count(const RayCount& more);
+
+  [[nodiscard]] Film& film() { return film_; }
   [[nodiscard]] const Film& film() const { return film_; }
   [[nodiscard]] std::size_t pixels() const { return film_.tallies.size(); }
-  [[nodiscard]] std::uint64_t camera_rays() const { return camera_rays_; }
-  [[nodiscard]] std::uint64_t rays() const { return rays_; }
+  [[nodiscard]] RayCount rays() const { return {camera_rays_, rays_}; }
 
  private:
   struct Worker {
@@ -47,12 +62,14 @@ class Exposure {
     std::vector<Job> jobs;
   };
 
-  void forget(std::size_t pixel);
-  void add_jobs(const Pattern& pattern, std::uint32_t pixel, std::uint32_t count, std::vector<Job>& jobs) const;
+  /// Every process calls it, before any unit of this manner.
+  [[nodiscard]] Recipe prepare(const Manner& manner) const;
+  void trace_unit(const Recipe& recipe, Purpose purpose, std::span<const Portion> unit);
+  void add_jobs(const Portion& portion, std::vector<Job>& jobs) const;
 
+  const Recipe& recipe_;
   Options options_;
   Film film_;
-  std::vector<std::uint32_t> order_;  ///< Of the pixels, such that those close in it are close in the picture.
   tbb::enumerable_thread_specific<Worker> workers_;
   std::atomic<std::uint64_t> camera_rays_ = 0;
   std::atomic<std::uint64_t> rays_ = 0;

@@ -27,8 +27,8 @@ float meter_exposure(CompiledScene scene, const Isa& isa, Recipe recipe) {
   recipe.hides_sky = true;
   recipe.clamp = kInfinity;
 
-  Exposure exposure{scene, isa, {}};
-  exposure.add_round({recipe, std::vector(exposure.pixels(), kSamples)}, [] { return true; });
+  Exposure exposure{scene, isa, recipe, {}};
+  exposure.trace({.counts = std::vector(exposure.pixels(), kSamples)});
   std::vector<float> lit;
   for (const Float4& pixel : develop(exposure.film()).pixels) {
     if (pixel[3] > 0.5f && luminance(rgb_of(pixel)) > 0) lit.push_back(luminance(rgb_of(pixel)) / pixel[3]);

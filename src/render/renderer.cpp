@@ -4,13 +4,15 @@
 #include <tbb/parallel_for_each.h>
 #include <tbb/task_arena.h>
 
+#include "io/cores.hpp"
 #include "optics/display.hpp"
 #include "render/denoise.hpp"
 #include "render/develop.hpp"
 #include "render/edge_map.hpp"
 #include "render/error_map.hpp"
 #include "render/meter.hpp"
-#include "render/rounds.hpp"
+#include "render/shard.hpp"
+#include "render/sitting.hpp"
 #include "scene/stage.hpp"
 #include "sfumato/render.hpp"
 
@@ -60,7 +62,7 @@ void lay_over_background(Image& image, const Color& background, const Display& d
 struct Renderer::State {
   State(const Scene& scene, Monitor watcher)
       : monitor(std::move(watcher)),
-        threads(scene.settings.threads.value_or(tbb::this_task_arena::max_concurrency())),
+        threads(scene.settings.threads.value_or(usable_cores())),
         arena(threads),
         stage(run_in(arena, [&] { return set_stage(scene, monitor.on_warning); })),
         recipe(recipe_of(stage.scene.settings)),
@@ -74,8 +76,9 @@ struct Renderer::State {
     }
   }
 
-  Frame render(int number);
-  void trace(Exposure& exposure, const Budget& budget, Frame& frame);
+  Frame render(int number, const LongRender& how);
+  void trace(Exposure& exposure, const Budget& budget, const Sitting& sitting, Frame& frame);
+  Fingerprint fingerprint(int number);
 
   Monitor monitor;
   Isa isa = chosen_isa();
@@ -87,34 +90,36 @@ struct Renderer::State {
   Denoiser denoiser;
   bool denoises;
   std::optional<float> metered;  ///< Stops, from the first frame.
+  std::optional<Fingerprint> scene_print;
 };
 
-void Renderer::State::trace(Exposure& exposure, const Budget& budget, Frame& frame) {
+Fingerprint Renderer::State::fingerprint(int number) {
+  if (!scene_print) scene_print = fingerprint_of(stage, denoises);
+  Fingerprint print = *scene_print;
+  print.frame = number;
+  return print;
+}
+
+void Renderer::State::trace(Exposure& exposure, const Budget& budget, const Sitting& sitting, Frame& frame) {
   const Settings& settings = stage.scene.settings;
-  Rounds rounds{exposure, recipe, budget, frame.display, monitor.on_progress};
-  switch (settings.adaptive) {
-    case Adaptive::kAuto:
-      rounds.sample_by_error();
-      break;
-    case Adaptive::kOff:
-      rounds.sample_evenly();
-      break;
-    case Adaptive::kEdges:
-      frame.edges = rounds.sample_edges(
-          settings.mask ? std::optional{read_mask(*settings.mask, exposure.film().size)} : std::nullopt,
-          settings.edge_threshold);
-      frame.statistics.supersampling_rays = exposure.pixels() * static_cast<std::uint64_t>(*budget.samples);
-      break;
+  Rounds rounds{exposure,
+                {settings.adaptive, budget, frame.display, recipe.pattern.is_progressive(), settings.edge_threshold,
+                 settings.mask ? read_mask(*settings.mask, exposure.film().size) : std::vector<bool>{}}};
+  frame.complete = run_rounds(exposure, rounds, sitting);
+  if (sitting.only_helps()) return;
+
+  if (settings.adaptive == Adaptive::kEdges) {
+    frame.edges = rounds.edges();
+    frame.statistics.supersampling_rays = exposure.pixels() * static_cast<std::uint64_t>(*budget.samples);
   }
-  frame.complete = !rounds.was_interrupted();
   frame.color = develop(exposure.film());
   for (const Tally& tally : exposure.film().tallies) frame.samples.push_back(tally.count);
-  frame.statistics.camera_rays = exposure.camera_rays();
-  frame.statistics.rays = exposure.rays();
+  frame.statistics.camera_rays = exposure.rays().camera;
+  frame.statistics.rays = exposure.rays().all;
   frame.statistics.noise = estimate_noise(exposure.film(), frame.display);
 }
 
-Frame Renderer::State::render(int number) {
+Frame Renderer::State::render(int number, const LongRender& how) {
   const Settings& settings = stage.scene.settings;
   Frame frame;
   frame.statistics.isa = isa.name;
@@ -129,14 +134,17 @@ Frame Renderer::State::render(int number) {
   const CompiledScene scene = compiler.compile(take_shot(stage.scene, number));
   stopwatch.finish("compile");
 
-  Budget budget = budget_of(settings, denoises);
-  Exposure exposure{scene, isa, {settings.seed, denoises, pairing_for(settings, budget)}};
+  Budget budget = share_of(budget_of(settings, denoises), settings);
+  Exposure exposure{scene, isa, recipe, {seed_of(settings), denoises, pairing_for(settings, budget)}};
   if (budget.seconds) {
     const int passes = denoises ? 1 + int{recipe.hides_sky} : 0;
     *budget.seconds -= stopwatch.total() + passes * Denoiser::expected_seconds(exposure.film().size, threads);
   }
-  trace(exposure, budget, frame);
+  const bool needs_fingerprint = how.team != nullptr || !how.checkpoint.empty();
+  const Sitting sitting{how, needs_fingerprint ? fingerprint(number) : Fingerprint{}, monitor.on_progress};
+  trace(exposure, budget, sitting, frame);
   stopwatch.finish("trace");
+  if (sitting.only_helps()) return frame;
 
   if (denoises && frame.complete) {
     denoiser.denoise(frame.color, exposure.film());
@@ -155,8 +163,8 @@ Renderer::~Renderer() = default;
 
 void Renderer::update(const Scene& scene) { state_ = std::make_unique<State>(scene, state_->monitor); }
 
-Frame Renderer::render(int frame) {
-  return run_in(state_->arena, [&] { return state_->render(frame); });
+Frame Renderer::render(int frame, const LongRender& how) {
+  return run_in(state_->arena, [&] { return state_->render(frame, how); });
 }
 
 Frame render(const Scene& scene, Monitor monitor) {

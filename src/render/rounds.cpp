@@ -16,101 +16,108 @@ constexpr double kPilotShare = 0.2;
 constexpr double kLeastToForesee = 4;
 /// Samples a pixel that end a render whose noise target is out of reach.
 constexpr double kMostSamples = 1 << 20;
+/// Even rounds start small and grow, so that a render which is stopped early has a whole picture.
+constexpr double kFirstEvenSamples = 16;
+constexpr double kEvenGrowth = 8;
+
+double pilot_for(double expected_samples) {
+  return expected_samples < 4 ? 1 : max(std::exp2(std::round(std::log2(expected_samples * kPilotShare))), 2);
+}
 
 }  // namespace
 
-Rounds::Rounds(Exposure& exposure, const Recipe& recipe, const Budget& budget, const Display& display,
-               const std::function<bool(double)>& on_progress)
-    : exposure_(exposure),
-      recipe_(recipe),
-      budget_(budget),
-      display_(display),
-      on_progress_(on_progress),
-      expected_samples_(budget.samples.value_or(kMostSamples)) {}
+Rounds::Rounds(const Exposure& exposure, const Options& options)
+    : need(options.mask.begin(), options.mask.end()), exposure_(exposure), options_(options) {}
 
 double Rounds::samples_so_far() const {
-  return static_cast<double>(exposure_.camera_rays()) / static_cast<double>(exposure_.pixels());
+  return static_cast<double>(exposure_.rays().camera) / static_cast<double>(exposure_.pixels());
 }
 
-bool Rounds::run(const Round& round) {
-  const bool whole = exposure_.add_round(round, [&] {
-    const double of_time = budget_.seconds ? seconds_since(start_) / max(*budget_.seconds, 1e-9) : 0;
-    progress_ = std::clamp(max(samples_so_far() / expected_samples_, of_time), progress_, 1.0);
-    interrupted_ = on_progress_ && !on_progress_(progress_);
-    return !interrupted_ && (of_time < 1 || !has_picture_);
-  });
-  has_picture_ = true;
-  return whole;
+std::uint32_t Rounds::fewest_samples() const {
+  return std::ranges::min_element(exposure_.film().tallies, {}, &Tally::count)->count;
 }
 
-bool Rounds::run_evenly(const Recipe& recipe, double samples) {
-  return run({recipe, std::vector(exposure_.pixels(), static_cast<std::uint32_t>(samples))});
+Round Rounds::round_of(Purpose purpose, std::vector<std::uint32_t> counts) const {
+  return {{purpose, plan.learning_passes}, std::move(counts)};
 }
 
-std::optional<double> Rounds::next_goal() {
+std::optional<Round> Rounds::fill_toward(double samples, Purpose purpose) const {
+  const double fewest = fewest_samples();
+  if (fewest >= samples) return std::nullopt;
+  if (options_.is_progressive) samples = min(samples, max(kEvenGrowth * fewest, kFirstEvenSamples));
+
+  const auto level = static_cast<std::uint32_t>(std::ceil(samples));
+  std::vector<std::uint32_t> counts(exposure_.pixels());
+  std::ranges::transform(exposure_.film().tallies, counts.begin(),
+                         [&](const Tally& tally) { return level - min(tally.count, level); });
+  return round_of(purpose, std::move(counts));
+}
+
+std::optional<double> Rounds::next_goal(double seconds) {
+  const Budget& budget = options_.budget;
   const double done = samples_so_far();
-  double end = budget_.samples.value_or(kMostSamples);
-  if (budget_.noise && done >= kLeastToForesee) {
-    const double excess = estimate_noise(exposure_.film(), display_).value_or(kInfinity) / *budget_.noise;
-    if (excess <= 1.02 && done >= 0.99 * budget_.least_samples) return std::nullopt;
-    end = min(end, max(done * max(excess * excess, 1.1), budget_.least_samples));
+  double end = budget.samples.value_or(kMostSamples);
+  if (budget.noise && done >= kLeastToForesee) {
+    const double excess = estimate_noise(exposure_.film(), options_.display).value_or(kInfinity) / *budget.noise;
+    if (excess <= 1.02 && done >= 0.99 * budget.least_samples) return std::nullopt;
+    end = min(end, max(done * max(excess * excess, 1.1), budget.least_samples));
   }
-  if (budget_.seconds) end = min(end, done * *budget_.seconds / seconds_since(start_));
-  expected_samples_ = end;
-  if (end < done * 1.0001 || (budget_.seconds && end < done * 1.02)) return std::nullopt;
+  if (budget.seconds) end = min(end, done * *budget.seconds / seconds);
+  plan.expected_samples = end;
+  if (end < done * 1.0001 || (budget.seconds && end < done * 1.02)) return std::nullopt;
 
   if (is_sure()) return end;
 
   // Time and noise are only foreseen, so the last round toward them is a small one.
-  if (end > 1.5 * done && end != budget_.samples && end != budget_.least_samples) end = done + 0.7 * (end - done);
+  if (end > 1.5 * done && end != budget.samples && end != budget.least_samples) end = done + 0.7 * (end - done);
   return min(end, kGrowth * done);
 }
 
-void Rounds::sample_evenly() {
-  // A known count is one round, which for jitter, the grid and the Poisson disk is one whole pattern.
-  std::optional<double> goal = is_sure() ? *budget_.samples : 1;
-  while (goal && run_evenly(recipe_, std::ceil(*goal) - std::round(samples_so_far()))) goal = next_goal();
+std::optional<Round> Rounds::next_even(double seconds) {
+  if (is_sure()) return fill_toward(*budget().samples, Purpose::kPicture);
+  const std::optional<double> goal = fewest_samples() == 0 ? 1 : next_goal(seconds);
+  return goal ? fill_toward(*goal, Purpose::kPicture) : std::nullopt;
 }
 
-bool Rounds::run_pilot() {
-  const auto pilot = [&] {
-    return expected_samples_ < 4 ? 1 : max(std::exp2(std::round(std::log2(expected_samples_ * kPilotShare))), 2);
-  };
-  Recipe measuring = recipe_;
-  measuring.measures_cost = true;
-  if (is_sure()) return run_evenly(measuring, pilot());
-  while (samples_so_far() < pilot()) {
-    const double more = std::clamp(samples_so_far(), 1.0, pilot() - samples_so_far());
-    if (!run_evenly(measuring, more) || !next_goal()) return false;
+std::optional<Round> Rounds::next_by_error(double seconds) {
+  const double fewest = need.empty() ? fewest_samples() : kInfinity;
+  const std::optional<double> goal = fewest == 0 ? 1 : next_goal(seconds);
+  if (!goal) return std::nullopt;
+
+  if (need.empty()) {
+    const double pilot = pilot_for(plan.expected_samples);
+    if (fewest < pilot) return fill_toward(is_sure() ? pilot : std::clamp(2 * fewest, 1.0, pilot), Purpose::kPilot);
+    need = estimate_need(exposure_.film(), options_.display);
   }
-  return true;
+  const auto total = static_cast<std::uint64_t>(*goal * static_cast<double>(exposure_.pixels()));
+  if (total <= exposure_.rays().camera) return std::nullopt;
+  return round_of(Purpose::kPicture, allocate(exposure_.film().tallies, need, total - exposure_.rays().camera));
 }
 
-void Rounds::sample_by_error() {
-  if (!run_pilot()) return;
-  const std::vector<float> need = estimate_need(exposure_.film(), display_);
-  for (std::optional<double> goal = next_goal(); goal; goal = next_goal()) {
-    const auto total = static_cast<std::uint64_t>(*goal * static_cast<double>(exposure_.pixels()));
-    if (total <= exposure_.camera_rays()) return;
-    if (!run({recipe_, allocate(exposure_.film().tallies, need, total - exposure_.camera_rays())})) return;
+std::optional<Round> Rounds::next_at_edges() {
+  if (std::optional<Round> centres = fill_toward(1, Purpose::kCentres)) return centres;
+  if (plan.edge_rounds > 0) return std::nullopt;
+  ++plan.edge_rounds;
+  if (need.empty()) {
+    const std::vector<bool> found = find_edges(develop(exposure_.film()), options_.display, options_.edge_threshold);
+    need.assign(found.begin(), found.end());
   }
+
+  const auto samples = static_cast<std::uint32_t>(*budget().samples);
+  std::vector<std::uint32_t> counts(need.size());
+  plan.expected_samples = samples_so_far();
+  for (std::size_t pixel = 0; pixel < counts.size(); ++pixel) {
+    const std::uint32_t had = exposure_.film().tallies[pixel].count;
+    if (need[pixel] > 0) counts[pixel] = had == 1 ? samples : samples - min(had, samples);
+    plan.expected_samples += counts[pixel] / static_cast<double>(counts.size());
+  }
+  return round_of(Purpose::kEdges, std::move(counts));
 }
 
-std::vector<bool> Rounds::sample_edges(std::optional<std::vector<bool>> mask, float threshold) {
-  Recipe through_centres = recipe_;
-  through_centres.antialias = false;
-  const bool whole = run_evenly(through_centres, 1);
-  std::vector<bool> edges = mask ? std::move(*mask) : find_edges(develop(exposure_.film()), display_, threshold);
-  if (!whole) return edges;
-
-  std::vector<std::uint32_t> counts(edges.size());
-  for (std::size_t pixel = 0; pixel < edges.size(); ++pixel) {
-    if (edges[pixel]) counts[pixel] = static_cast<std::uint32_t>(*budget_.samples);
-  }
-  const auto edge_pixels = static_cast<double>(std::count(edges.begin(), edges.end(), true));
-  expected_samples_ = 1 + *budget_.samples * edge_pixels / static_cast<double>(edges.size());
-  run({recipe_, counts, true});
-  return edges;
+std::optional<Round> Rounds::next(double seconds) {
+  if (plan.expected_samples == 0) plan.expected_samples = budget().samples.value_or(kMostSamples);
+  if (options_.adaptive == Adaptive::kEdges) return next_at_edges();
+  return options_.adaptive == Adaptive::kAuto ? next_by_error(seconds) : next_even(seconds);
 }
 
 }  // namespace sfumato

@@ -1,8 +1,6 @@
 // Spending rays only where they show: a first pass, a map, and more rays where the map says.
 #pragma once
 
-#include <chrono>
-#include <functional>
 #include <optional>
 #include <vector>
 
@@ -12,52 +10,64 @@
 
 namespace sfumato {
 
-using Clock = std::chrono::steady_clock;
+/// What the policy remembers under one budget; another starts from a new Plan. Checkpoints hold its bytes, so new
+/// fields go last.
+struct Plan {
+  double expected_samples = 0;  ///< A pixel, by the end.
+  std::uint32_t learning_passes = 0;
+  std::uint32_t edge_rounds = 0;
+};
 
-inline double seconds_since(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
-/// Runs the rounds of one picture.
+/// The policy: says what the next round of one picture should be.
+///
+/// That follows from the exposure, `plan` and `need` alone, so a render can stop and go on anywhere. The film may come
+/// from under another budget, whose last round was cut short.
 class Rounds {
  public:
-  /// `budget.seconds` counts from now. All references must outlive it.
-  Rounds(Exposure& exposure, const Recipe& recipe, const Budget& budget, const Display& display,
-         const std::function<bool(double)>& on_progress);
+  struct Options {
+    Adaptive adaptive = Adaptive::kAuto;
+    Budget budget{};
+    Display display{};
+    bool is_progressive = true;  ///< Otherwise each round is a whole pattern of its own.
+    float edge_threshold = 0;
+    std::vector<bool> mask{};  ///< The edge map, if one is given.
+  };
 
-  /// The same number of samples in every pixel.
-  void sample_evenly();
-  /// An even pilot, then the rest where that showed the most error for its cost. The map is made only once: through a
-  /// second one, a pixel's own luck would come back to it by way of its neighbours' counts, and bias it.
-  void sample_by_error();
-  /// One ray through the centre of each pixel, then the budget's samples in place of it wherever there is an edge.
-  /// Returns the edge map, which is `mask` if that is given.
-  std::vector<bool> sample_edges(std::optional<std::vector<bool>> mask, float threshold);
+  /// `exposure` must outlive it.
+  Rounds(const Exposure& exposure, const Options& options);
 
-  [[nodiscard]] bool was_interrupted() const { return interrupted_; }
+  /// None once the budget is spent. `seconds` have gone on the rounds so far.
+  std::optional<Round> next(double seconds);
+
+  [[nodiscard]] const Budget& budget() const { return options_.budget; }
+  [[nodiscard]] double samples_so_far() const;
+  /// Of any one pixel.
+  [[nodiscard]] std::uint32_t fewest_samples() const;
+  /// The map of Adaptive::kEdges, once it is made.
+  [[nodiscard]] std::vector<bool> edges() const { return {need.begin(), need.end()}; }
+
+  Plan plan;
+  std::vector<float> need;  ///< Of each pixel: the error map, or 1 at edges. Empty until it is made.
 
  private:
-  /// Returns whether the round was whole.
-  bool run(const Round& round);
-  bool run_evenly(const Recipe& recipe, double samples);
-  /// Even rounds, up to a share of the samples that are expected in all. Returns whether there is more to do.
-  bool run_pilot();
-  /// Whether the number of samples is known from the start.
-  [[nodiscard]] bool is_sure() const { return !budget_.noise && !budget_.seconds; }
-  /// The mean samples a pixel that the next round should end on, or none if the budget is spent.
-  std::optional<double> next_goal();
-  [[nodiscard]] double samples_so_far() const;
+  /// The same number of samples in every pixel.
+  std::optional<Round> next_even(double seconds);
+  /// An even pilot, then the rest where that showed the most error for its cost. The map is made only once: through a
+  /// second one, a pixel's own luck would come back to it by way of its neighbours' counts, and bias it.
+  std::optional<Round> next_by_error(double seconds);
+  /// One ray through the centre of each pixel, then the budget's samples in place of it wherever there is an edge.
+  std::optional<Round> next_at_edges();
 
-  Exposure& exposure_;
-  const Recipe& recipe_;
-  Budget budget_;
-  Display display_;
-  const std::function<bool(double)>& on_progress_;
-  Clock::time_point start_ = Clock::now();
-  double expected_samples_;  ///< A pixel, by the end.
-  double progress_ = 0;
-  bool has_picture_ = false;  ///< Until then, running out of time does not stop a round.
-  bool interrupted_ = false;
+  /// A round that brings every pixel up to `samples`, or part of the way. None if all are there.
+  [[nodiscard]] std::optional<Round> fill_toward(double samples, Purpose purpose) const;
+  [[nodiscard]] Round round_of(Purpose purpose, std::vector<std::uint32_t> counts) const;
+  /// Whether the number of samples is known from the start.
+  [[nodiscard]] bool is_sure() const { return !budget().noise && !budget().seconds; }
+  /// The mean samples a pixel that the next round should end on, or none if the budget is spent.
+  std::optional<double> next_goal(double seconds);
+
+  const Exposure& exposure_;
+  Options options_;
 };
 
 }  // namespace sfumato

@@ -1,0 +1,104 @@
+#include "render/checkpoint.hpp"
+
+#include <fmt/format.h>
+
+#include "io/file.hpp"
+#include "render/bytes.hpp"
+#include "sfumato/output.hpp"
+
+namespace sfumato {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kMagic = "Sfumato checkpt\n";
+/// A field at the end of a record needs no new version. Any other change does, and a reader for the old one.
+constexpr std::uint64_t kVersion = 1;
+constexpr const char* kStartAfresh = "to start afresh, delete it or name another file";
+
+/// After the magic. It means the same in every version.
+struct Head {
+  std::uint64_t version = kVersion;
+  std::uint64_t length = 0;    ///< Of what follows.
+  std::uint64_t checksum = 0;  ///< Of what follows.
+};
+constexpr std::size_t kBodyStart = kMagic.size() + sizeof(Head);
+
+Diagnostic damage(const fs::path& file, const std::string& reason) {
+  return {{file}, "this checkpoint is damaged: " + reason, fmt::format("restore it from a copy; or, {}", kStartAfresh)};
+}
+
+std::string_view checked_body(std::string_view bytes, const fs::path& file) {
+  if (!bytes.starts_with(kMagic) && !kMagic.starts_with(bytes)) {
+    throw Error{{{file}, "this file is not a checkpoint", "name another file"}};
+  }
+  if (bytes.size() < kBodyStart) throw Error{damage(file, fmt::format("it has only {} bytes", bytes.size()))};
+  Head head;
+  std::memcpy(static_cast<void*>(&head), &bytes[kMagic.size()], sizeof head);
+  if (head.version != kVersion) {
+    throw Error{{{file},
+                 fmt::format("this checkpoint has format version {}, and only {} is known", head.version, kVersion),
+                 "use the release of Sfumato that wrote it, or a later one"}};
+  }
+  const std::string_view body = bytes.substr(kBodyStart);
+  if (body.size() != head.length) {
+    throw Error{
+        damage(file, fmt::format("it has {} bytes, and should have {}", bytes.size(), kBodyStart + head.length))};
+  }
+  if (digest_of(body) != head.checksum) throw Error{damage(file, "its checksum is wrong")};
+  return body;
+}
+
+}  // namespace
+
+void write_checkpoint(const fs::path& file, const Fingerprint& job, const Progress& progress) {
+  std::string bytes{kMagic};
+  bytes.resize(kBodyStart);
+  put(bytes, job);
+  put(bytes, progress.exposure.rays());
+  put(bytes, progress.seconds);
+  put(bytes, progress.rounds.plan);
+  put(bytes, progress.round.manner);
+  put_array<std::uint32_t>(bytes, progress.round.counts);
+  put_array<float>(bytes, progress.rounds.need);
+  for_each_array(progress.exposure.film(), [&](const auto& records) { put_array(bytes, std::span{records}); });
+
+  const std::string_view body = std::string_view{bytes}.substr(kBodyStart);
+  bytes.replace(kMagic.size(), sizeof(Head), bytes_of(Head{.length = body.size(), .checksum = digest_of(body)}));
+  write_file(file, bytes);
+}
+
+void resume(const fs::path& file, const Fingerprint& job, Progress& progress) {
+  check_output_path(file);
+  if (!fs::exists(file)) return;
+  const std::string bytes = read_file(file);
+  ByteReader reader{checked_body(bytes, file),
+                    {{file}, "this checkpoint's records are not of this release", "use the release that wrote it"}};
+
+  const auto saved_job = reader.take<Fingerprint>();
+  if (const std::optional<std::string> difference = difference_between(saved_job, job)) {
+    throw Error{{{file},
+                 "this checkpoint belongs to another job: " + *difference,
+                 fmt::format("change nothing but the budget and the threads; or, {}", kStartAfresh)}};
+  }
+  progress.exposure.count(reader.take<RayCount>());
+  progress.seconds = reader.take<double>();
+  progress.rounds.plan = reader.take<Plan>();
+  progress.round = {reader.take<Manner>(), reader.take_array<std::uint32_t>()};
+  progress.rounds.need = reader.take_array<float>();
+
+  const std::size_t pixels = progress.exposure.pixels();
+  for (const std::size_t size : {progress.round.counts.size(), progress.rounds.need.size()}) {
+    reader.expect(size == 0 || size == pixels);
+  }
+  for_each_array(progress.exposure.film(), [&]<class Record>(std::vector<Record>& records) {
+    records = reader.take_array<Record>();
+    reader.expect(records.size() == pixels);
+  });
+
+  if (saved_job.budget == job.budget) return;
+  progress.rounds.plan = {};
+  progress.round = {};
+}
+
+}  // namespace sfumato

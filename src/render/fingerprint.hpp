@@ -1,0 +1,33 @@
+// Tells whether two processes, or two runs, render the same picture.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "scene/stage.hpp"
+
+namespace sfumato {
+
+/// XXH3, of 64 bits.
+std::uint64_t digest_of(std::string_view bytes);
+
+/// It goes by contents, so files may be moved or copied. Checkpoints hold its bytes.
+struct Fingerprint {
+  std::uint64_t settings = 0;  ///< But for the budget, the threads, the shard and the range of frames.
+  std::uint64_t assets = 0;    ///< Models, textures, the sky and the mask.
+  std::uint64_t scene = 0;     ///< Camera, lights, objects and materials.
+  std::uint64_t budget = 0;
+  std::int64_t frame = 0;
+  std::array<int, 2> shard{0, 1};
+};
+
+/// Of frame 0. A field that has its default value does not count, so a release may add one and keep old fingerprints.
+Fingerprint fingerprint_of(const Stage& stage, bool denoises);
+
+/// In words, how `one` is of another job than `other`, if it is. A job may change its budget.
+std::optional<std::string> difference_between(const Fingerprint& one, const Fingerprint& other);
+
+}  // namespace sfumato

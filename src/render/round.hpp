@@ -1,0 +1,27 @@
+// What the policy (rounds.hpp) asks of the mechanism (exposure.hpp).
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace sfumato {
+
+enum class Purpose : std::uint32_t {  // NOLINT(performance-enum-size): Manner is stored, and must have no padding
+  kPicture,
+  kPilot,    ///< Also measures what each pixel costs.
+  kCentres,  ///< Rays go through the centres of their pixels.
+  kEdges,    ///< A pixel that has only one ray drops it, and starts its pattern again.
+};
+
+/// How a round's samples are traced. Checkpoints hold its bytes, so new fields go last.
+struct Manner {
+  Purpose purpose = Purpose::kPicture;
+  std::uint32_t learning_passes = 0;  ///< That come before these samples, in all.
+};
+
+struct Round {
+  Manner manner{};
+  std::vector<std::uint32_t> counts{};  ///< The samples that each pixel is still to get.
+};
+
+}  // namespace sfumato

@@ -1,0 +1,103 @@
+#include "render/sitting.hpp"
+
+#include <algorithm>
+
+#include "render/checkpoint.hpp"
+#include "render/crew.hpp"
+
+namespace sfumato {
+namespace {
+
+/// Minds the clock, the monitor, the checkpoint and the crew while the rounds run.
+class Leader {
+ public:
+  Leader(Exposure& exposure, Rounds& rounds, const Sitting& sitting)
+      : sitting_(sitting), progress_{exposure, rounds}, crew_(sitting.how.team, exposure, sitting.job) {
+    if (has_checkpoint()) resume(sitting.how.checkpoint, sitting.job, progress_);
+    earlier_seconds_ = progress_.seconds;
+  }
+
+  bool run() {
+    while (!is_interrupted_ && has_round()) {
+      has_picture_ = has_picture_ || progress_.rounds.fewest_samples() > 0;
+      if (is_out_of_time()) break;
+      trace_until_pause();
+      if (is_time_to_save()) save();
+    }
+    if (has_unsaved_work_ && has_checkpoint()) save();
+    crew_.dismiss(!is_interrupted_);
+    return !is_interrupted_;
+  }
+
+ private:
+  /// Asks for the next round, unless some of the last is left.
+  bool has_round() {
+    if (!progress_.round.counts.empty()) return true;
+    std::optional<Round> next = progress_.rounds.next(seconds());
+    if (next) progress_.round = std::move(*next);
+    return next.has_value();
+  }
+
+  /// Leaves in the round only what is still to do.
+  void trace_until_pause() {
+    Round& round = progress_.round;
+    Units units{portions_of(round.counts, progress_.exposure.film().size)};
+    crew_.exchange(round.manner, units);
+    progress_.exposure.trace(round.manner, units, [&] {
+      if (!carry_on() || is_out_of_time() || is_time_to_save()) return false;
+      crew_.exchange(round.manner, units);
+      return true;
+    });
+    crew_.collect();
+
+    has_unsaved_work_ = true;
+    if (units.left() == 0) return round.counts.clear();
+    for (const Portion& portion : units.taken()) round.counts[portion.pixel] = 0;
+  }
+
+  bool carry_on() {
+    const Rounds& rounds = progress_.rounds;
+    done_ = std::clamp(max(rounds.samples_so_far() / rounds.plan.expected_samples, share_of_time()), done_, 1.0);
+    is_interrupted_ = crew_.asks_to_stop() || (sitting_.on_progress && !sitting_.on_progress(done_));
+    return !is_interrupted_;
+  }
+
+  void save() {
+    progress_.seconds = seconds();
+    write_checkpoint(sitting_.how.checkpoint, sitting_.job, progress_);
+    has_unsaved_work_ = false;
+    saved_at_ = Clock::now();
+  }
+
+  [[nodiscard]] double seconds() const { return earlier_seconds_ + seconds_since(start_); }
+  [[nodiscard]] double share_of_time() const {
+    const std::optional<double>& allowed = progress_.rounds.budget().seconds;
+    return allowed ? seconds() / max(*allowed, 1e-9) : 0;
+  }
+  [[nodiscard]] bool is_out_of_time() const { return has_picture_ && share_of_time() >= 1; }
+  [[nodiscard]] bool has_checkpoint() const { return !sitting_.how.checkpoint.empty(); }
+  [[nodiscard]] bool is_time_to_save() const {
+    return has_checkpoint() && seconds_since(saved_at_) >= sitting_.how.checkpoint_every;
+  }
+
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point saved_at_ = start_;
+  const Sitting& sitting_;
+  Progress progress_;
+  Crew crew_;
+  double earlier_seconds_ = 0;
+  double done_ = 0;
+  bool has_picture_ = false;  ///< Until then, running out of time does not stop a round.
+  bool has_unsaved_work_ = false;
+  bool is_interrupted_ = false;
+};
+
+}  // namespace
+
+bool run_rounds(Exposure& exposure, Rounds& rounds, const Sitting& sitting) {
+  if (!sitting.only_helps()) return Leader{exposure, rounds, sitting}.run();
+  const auto carry_on = [&] { return !sitting.on_progress || sitting.on_progress(0); };
+  return help_leader(*sitting.how.team, exposure, sitting.job, carry_on);
+}
+
+}  // namespace sfumato

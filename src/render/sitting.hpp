@@ -1,0 +1,31 @@
+// Runs the rounds of one picture: here or over a team, from the start or from a checkpoint.
+#pragma once
+
+#include <chrono>
+#include <functional>
+
+#include "render/fingerprint.hpp"
+#include "render/rounds.hpp"
+#include "sfumato/long_render.hpp"
+
+namespace sfumato {
+
+using Clock = std::chrono::steady_clock;
+
+inline double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+struct Sitting {
+  LongRender how{};
+  Fingerprint job{};  ///< Needed only with a checkpoint or a team.
+  std::function<bool(double)> on_progress{};
+
+  /// Whether the picture is made in another process.
+  [[nodiscard]] bool only_helps() const { return how.team != nullptr && how.team->rank() != 0; }
+};
+
+/// Gives `exposure` what `rounds` asks for. Returns false if `on_progress` stopped it, in any process.
+bool run_rounds(Exposure& exposure, Rounds& rounds, const Sitting& sitting);
+
+}  // namespace sfumato
