@@ -1,0 +1,1 @@
+"""Races Sfumato against Cycles, Mitsuba, OSPRay and POV-Ray. docs/benchmark.md has the method."""

@@ -1,0 +1,45 @@
+"""What is raced: each scene, its peers, and the qualities to reach."""
+
+from dataclasses import dataclass
+
+NAMES = {"sfumato": "Sfumato", "cycles": "Cycles", "mitsuba": "Mitsuba", "ospray": "OSPRay", "povray": "POV-Ray"}
+PATH_TRACERS = ("cycles", "mitsuba", "ospray")
+PEERS = (*PATH_TRACERS, "povray")
+SECTIONS = ("settings", "raw", "denoised", "thumbnail", "off", "avx2", "threads", "noise", "time")
+DRAFT_BELOW_FINAL = 8  # decibels
+
+
+@dataclass(frozen=True)
+class Case:
+    scene: str
+    final: float  # decibels: near what `samples` uniform samples give a peer
+    peers: tuple[str, ...] = PATH_TRACERS
+    untuned: bool = False
+    without: str = ""  # "motion" or "layers": switched off for both, since the peer lacks it
+    pixels: int = 192 * 108
+    samples: int = 256
+
+    @property
+    def name(self) -> str:
+        return f"{self.scene}-no-{self.without}" if self.without else self.scene
+
+    @property
+    def draft(self) -> float:
+        return self.final - DRAFT_BELOW_FINAL
+
+
+CASES = (
+    Case("pool", 40, ("cycles", "ospray")),
+    Case("pool", 40, ("mitsuba",), without="motion"),
+    Case("box", 36),
+    Case("lanterns", 35),
+    Case("car", 36, ("cycles", "ospray")),
+    Case("car", 36, ("mitsuba",), without="layers"),
+    Case("fox", 44, ("cycles", "ospray")),
+    Case("fox", 44, ("mitsuba",), without="motion"),
+    Case("staircase", 33),
+    Case("edges", 54, PEERS, pixels=256 * 256, samples=16),
+    Case("building", 33, untuned=True),
+    Case("glassware", 35, untuned=True),
+    Case("forest", 38, untuned=True),
+)
