@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 
 # It sees the public headers alone.
 add_executable(sfumato_cli
-  compare.cpp failure.cpp help.cpp info.cpp interrupt.cpp json.cpp main.cpp outputs.cpp pattern.cpp progress.cpp
+  compare.cpp failure.cpp help.cpp info.cpp interrupt.cpp main.cpp outputs.cpp pattern.cpp progress.cpp
   render.cpp tally.cpp video.cpp)
 target_compile_definitions(sfumato_cli PRIVATE SFUMATO_VERSION="${PROJECT_VERSION}")
 target_compile_options(sfumato_cli PRIVATE -O1)  # nothing here is hot, and CLI11 is slow to compile

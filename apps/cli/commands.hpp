@@ -17,6 +17,8 @@ struct RenderRequest {
   std::string edge_map{};
   std::string sample_map{};
   std::string stats{};
+  std::string metadata{};
+  bool separate_passes = false;
   bool quiet = false;
 };
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
-#include "json.hpp"
 #include "outputs.hpp"
+#include "sfumato/json.hpp"
 
 namespace sfumato::cli {
 

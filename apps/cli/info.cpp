@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "commands.hpp"
-#include "json.hpp"
+#include "sfumato/json.hpp"
 #include "sfumato/names.hpp"
 
 namespace sfumato::cli {

@@ -105,6 +105,8 @@ CLI::App& add_render(CLI::App& app, RenderRequest& request) {
       "ffmpeg; or a folder. # marks the digits of a frame, and {name} the input's name. May be repeated. Default: "
       "{name}.png.");
   add(command, "--stats FILE", request.stats, "Write the rays, the noise and the seconds of each stage as JSON.");
+  add(command, "--metadata FILE", request.metadata, "Write the camera in OpenCV's terms, and the ids' names, as JSON.");
+  add(command, "--separate-passes", request.separate_passes, "Give each pass a file of its own, even beside an EXR.");
   add(command, "--edge-map FILE", request.edge_map, "Write the edge map: white where the colour changes.");
   add(command, "--sample-map FILE", request.sample_map, "Write a picture of where the rays went.");
   add(command, "-q, --quiet", request.quiet, "Print only warnings and errors.");

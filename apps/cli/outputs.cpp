@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 #include <system_error>
 
+#include "sfumato/names.hpp"
 #include "sfumato/output.hpp"
 #include "sfumato/render.hpp"
 #include "video.hpp"
@@ -55,9 +57,21 @@ UsageError overwrites_input(const fs::path& output) {
   return UsageError{{{output}, "writing this file would destroy an input", "choose another name"}};
 }
 
+UsageError written_twice(const fs::path& output) {
+  return UsageError{{{output}, "two outputs would be written to this file", "give each its own name"}};
+}
+
+fs::path resolved(const fs::path& file) { return fs::weakly_canonical(fs::absolute(file)); }
+
+bool is_exr(const Output& output) {
+  const auto same_letter = [](char given, char small) { return (given | ' ') == small; };
+  return output.kind == Kind::kPicture &&
+         std::ranges::equal(output.pattern.extension().string(), std::string_view{".exr"}, same_letter);
+}
+
 void check_path(const Output& output, const fs::path& file) {
   if (output.kind == Kind::kVideo) return check_video_path(file);
-  if (output.kind == Kind::kStatistics) return check_output_path(file);
+  if (output.kind == Kind::kStatistics || output.kind == Kind::kMetadata) return check_output_path(file);
   check_image_path(file);
 }
 
@@ -88,7 +102,7 @@ fs::path Output::file(std::optional<int> frame) const {
   for (std::size_t at = 0; (at = path.find(kNameMark, at)) != std::string::npos; at += name.size()) {
     path.replace(at, kNameMark.size(), name);
   }
-  return path;
+  return ending.empty() ? fs::path{path} : fs::path{path}.replace_extension(ending);
 }
 
 std::vector<Job> plan_jobs(const RenderRequest& request) {
@@ -103,16 +117,15 @@ std::vector<Job> plan_jobs(const RenderRequest& request) {
     Job job{request.inputs[i]};
     const auto add = [&](Kind kind, const fs::path& given, std::string_view ending) {
       const Output& output = job.outputs.emplace_back(plan_output(kind, given, ending, names[i], names.size() > 1));
-      const fs::path file = fs::weakly_canonical(fs::absolute(output.file()));
+      const fs::path file = resolved(output.file());
       if (inputs.contains(file)) throw overwrites_input(output.file());
-      if (!planned.insert(file).second) {
-        throw UsageError{{{output.file()}, "two outputs would be written to this file", "give each its own name"}};
-      }
+      if (!planned.insert(file).second) throw written_twice(output.file());
     };
     if (request.outputs.empty()) add(Kind::kPicture, "", ".png");
     for (const std::string& given : request.outputs) add(Kind::kPicture, given, ".png");
     if (!request.edge_map.empty()) add(Kind::kEdgeMap, request.edge_map, "-edges.png");
     if (!request.sample_map.empty()) add(Kind::kSampleMap, request.sample_map, "-samples.png");
+    if (!request.metadata.empty()) add(Kind::kMetadata, request.metadata, ".metadata.json");
     if (!request.stats.empty()) add(Kind::kStatistics, request.stats, ".json");
     jobs.push_back(job);
   }
@@ -141,6 +154,30 @@ void fit_outputs(std::vector<Output>& outputs, const Scene& scene) {
       if (!output.is_per_frame()) break;
     }
   }
+}
+
+void place_passes(std::vector<Output>& outputs, const Scene& scene, bool separate) {
+  for (Output& output : outputs) {
+    if (is_exr(output) && !(separate && !scene.settings.passes.empty())) output.kind = Kind::kLayers;
+  }
+  const auto has = [&](Kind kind) { return std::ranges::count(outputs, kind, &Output::kind) > 0; };
+  if (scene.settings.passes.empty() || has(Kind::kLayers)) return;
+
+  const Output picture = outputs.front();
+  const std::optional<int> first_frame = frames_of(scene).front();
+  const auto add = [&](Kind kind, const std::string& ending, Pass pass) {
+    const Output added{kind, picture.pattern, picture.name, picture.is_named_by_user, ending, pass};
+    for (const Output& output : outputs) {
+      if (resolved(output.file(first_frame)) == resolved(added.file(first_frame)))
+        throw written_twice(added.file(first_frame));
+    }
+    outputs.push_back(added);
+  };
+  const std::string format = picture.kind == Kind::kVideo ? ".png" : picture.pattern.extension().string();
+  for (const Pass pass : scene.settings.passes) {
+    add(Kind::kPass, name_of(pass) + (pass == Pass::kSharp || pass == Pass::kNoisy ? format : ".exr"), pass);
+  }
+  if (!has(Kind::kMetadata)) add(Kind::kMetadata, "metadata.json", {});
 }
 
 void refuse_to_overwrite(const fs::path& input, const fs::path& output) {

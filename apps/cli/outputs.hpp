@@ -12,12 +12,14 @@
 namespace sfumato::cli {
 
 struct Output {
-  enum class Kind : std::uint8_t { kPicture, kEdgeMap, kSampleMap, kVideo, kStatistics };
+  enum class Kind : std::uint8_t { kPicture, kLayers, kPass, kMetadata, kEdgeMap, kSampleMap, kVideo, kStatistics };
 
   Kind kind = Kind::kPicture;
   std::filesystem::path pattern{};  ///< May hold `{name}`, and `#` for each digit of a frame's number.
   std::string name{};
   bool is_named_by_user = true;  ///< Otherwise they gave at most its folder.
+  std::string ending{};          ///< In place of the pattern's extension, for a file that goes beside another.
+  Pass pass{};                   ///< Of Kind::kPass.
 
   [[nodiscard]] bool is_per_frame() const { return kind != Kind::kVideo && kind != Kind::kStatistics; }
 
@@ -39,6 +41,9 @@ std::vector<std::optional<int>> frames_of(const Scene& scene);
 
 /// Checks each file that the scene's frames go to. A name that the user did not choose gives way to an input's.
 void fit_outputs(std::vector<Output>& outputs, const Scene& scene);
+
+/// Finds the scene's passes a place: as layers of each EXR, or else beside the first picture.
+void place_passes(std::vector<Output>& outputs, const Scene& scene, bool separate);
 
 /// Throws UsageError if the two are one file.
 void refuse_to_overwrite(const std::filesystem::path& input, const std::filesystem::path& output);

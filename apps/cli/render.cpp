@@ -22,7 +22,10 @@ using Kind = Output::Kind;
 
 void save_frame(const Frame& frame, std::optional<int> number, const std::vector<Output>& outputs) {
   for (const Output& output : outputs) {
-    if (output.kind == Kind::kPicture) frame.save(output.file(number));
+    if (output.kind == Kind::kPicture) write_image(output.file(number), frame.color, frame.display);
+    if (output.kind == Kind::kLayers) frame.save(output.file(number));
+    if (output.kind == Kind::kPass) frame.save_pass(output.pass, output.file(number));
+    if (output.kind == Kind::kMetadata) write_file(output.file(number), frame.metadata());
     if (output.kind == Kind::kEdgeMap) frame.save_edge_map(output.file(number));
     if (output.kind == Kind::kSampleMap) frame.save_sample_map(output.file(number));
   }
@@ -83,6 +86,7 @@ void run_job(Job job, const RenderRequest& request) {
   const Scene scene = load(job.input, request.overrides);
   tally.add_seconds("load", stopwatch.seconds());
   stop_if_interrupted();
+  place_passes(job.outputs, scene, request.separate_passes);
   fit_outputs(job.outputs, scene);
 
   render_frames(scene, job.outputs, request.quiet, tally);

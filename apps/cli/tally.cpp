@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "json.hpp"
+#include "sfumato/json.hpp"
 
 namespace sfumato::cli {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "compile/precision.hpp"
 #include "compile/tessellate.hpp"
 
 namespace sfumato {
@@ -27,6 +26,7 @@ Surface<float>& add_surface(CompiledScene& scene, const Appearance& appearance, 
                               (has(material.values.substrate.flags, material_flag::kHasFinish) ? kHasFinish : 0);
   scene.surface_flags.push_back(flags);
   scene.meshes.push_back(mesh);
+  scene.ids.push_back(appearance.id);
   return scene.surfaces.emplace_back(Surface<float>{track, flags, number, 0, 0});
 }
 
@@ -46,9 +46,9 @@ void add_group(CompiledScene& scene, EmitterCollector& emitters, std::span<const
                const std::shared_ptr<const MeshGroup>& group) {
   scene.groups.push_back({group, static_cast<std::uint32_t>(scene.surfaces.size())});
   for (std::size_t i = 0; i < meshes.size(); ++i) {
-    const auto [mesh, is_baked] = group->members()[i];
+    const CompiledMesh* mesh = &group->mesh(i);
     const Material& material = *meshes[i]->appearance.material;
-    const Track<float> track = is_baked ? PoseTable::kIdentity : scene.poses.add(meshes[i]->motion);
+    const Track<float> track = group->is_baked(i) ? PoseTable::kIdentity : scene.poses.add(meshes[i]->motion);
     Surface<float>& surface = add_surface(scene, meshes[i]->appearance, track, mesh);
     if (is_lamp(material) && mesh->source->topology == Topology::kTriangles &&
         !Cutout::is_needed(*mesh->source, material)) {
@@ -78,7 +78,10 @@ CameraOptics optics_of(const PosedCamera& camera, const Size& size) {
           .focus_distance = static_cast<float>(camera.focus_distance),
           .blades = camera.blades,
           .shutter_curve = camera.shutter_curve,
-          .rolling_share = static_cast<float>(camera.rolling_share)};
+          .rolling_share = static_cast<float>(camera.rolling_share),
+          .pixel_aspect = static_cast<float>(camera.pixel_aspect),
+          .shift = {static_cast<float>(camera.shift[0]), static_cast<float>(camera.shift[1])},
+          .distortion = lens_distortion(camera.distortion)};
 }
 
 }  // namespace
@@ -87,7 +90,7 @@ bool CompiledScene::any_surface(std::uint32_t flags) const {
   return std::ranges::any_of(surface_flags, [&](std::uint32_t own) { return has(own, flags); });
 }
 
-CompiledScene SceneCompiler::compile(Shot shot) {
+CompiledScene SceneCompiler::compile(Shot shot, Method method) {
   for (const PosedShape& shape : shot.shapes) {
     if (!needs_triangles(shape)) continue;
     std::shared_ptr<const Mesh>& mesh = tessellations_[shape.type];
@@ -96,9 +99,10 @@ CompiledScene SceneCompiler::compile(Shot shot) {
   }
   std::erase_if(shot.shapes, needs_triangles);
 
-  const std::vector<Bounds<double>> bounds = bounds_of_things(shot);
-  bring_orthographic_camera_near(shot.camera, bounds);
+  const std::vector<Bounds<double>> bounds = bounds_of_things(shot, mesh_bounds_);
+  const double advance = bring_orthographic_camera_near(shot.camera, bounds);
   CompiledScene scene{working_origin(shot.camera, bounds)};
+  scene.camera_advance = static_cast<float>(advance);
   scene.has_motion = has_motion(shot);
   scene.camera = optics_of(shot.camera, shot.size);
   scene.camera_track = scene.poses.add(shot.camera.motion);
@@ -112,30 +116,32 @@ CompiledScene SceneCompiler::compile(Shot shot) {
   for (const PosedMesh& mesh : shot.meshes) {
     (mesh.motion.size() == 1 && mesh.deformations.empty() ? still : moving).push_back(&mesh);
   }
-  if (!still.empty()) add_group(scene, emitters, still, still_group(still, scene.poses));
-  if (!moving.empty()) add_group(scene, emitters, moving, std::make_shared<MeshGroup>(device(), moving, scene.poses));
+  const auto renew = [&](std::shared_ptr<MeshGroup>& kept, std::span<const PosedMesh* const> meshes, bool may_edit) {
+    std::shared_ptr<MeshGroup> group = std::move(kept);  // so that one that fails is not kept
+    if (meshes.empty()) return;
+    if (!group) group = std::make_shared<MeshGroup>(device());
+    group->hold(meshes, scene.poses, may_edit);
+    add_group(scene, emitters, meshes, group);
+    kept = group;
+  };
+  renew(still_, still, expects_edits_);
+  renew(moving_, moving, false);
 
-  if (!sky_) sky_ = std::make_shared<Sky>(shot.environment, method_ == Method::kPath);
-  scene.sky = sky_;
+  scene.sky = sky_of(shot.environment, method);
   scene.sky_basis = turned_about_y(shot.environment.rotate);
-  emitters.add_sky(*sky_);
+  emitters.add_sky(*scene.sky);
   for (const PosedLight& light : shot.lights) emitters.add_lamp(light);
   scene.lights = std::move(emitters).finish();
   return scene;
 }
 
-std::shared_ptr<const MeshGroup> SceneCompiler::still_group(std::span<const PosedMesh* const> meshes,
-                                                            const PoseTable& poses) {
-  decltype(still_contents_) contents;
-  for (const PosedMesh* posed : meshes) {
-    contents.emplace_back(posed->mesh.get(), posed->appearance.material, poses.recentred(posed->motion.front()));
+std::shared_ptr<const Sky> SceneCompiler::sky_of(const Environment& environment, Method method) {
+  const std::tuple source{environment.map, environment.color, environment.strength, method};
+  if (!sky_ || source != sky_source_) {
+    sky_ = std::make_shared<Sky>(environment, method == Method::kPath);
+    sky_source_ = source;
   }
-  if (!still_ || contents != still_contents_) {
-    still_.reset();
-    still_ = std::make_shared<MeshGroup>(device(), meshes, poses);
-    still_contents_ = std::move(contents);
-  }
-  return still_;
+  return sky_;
 }
 
 RTCDevice SceneCompiler::device() {

@@ -7,6 +7,7 @@
 #include "compile/emitters.hpp"
 #include "compile/materials.hpp"
 #include "compile/mesh_group.hpp"
+#include "compile/precision.hpp"
 #include "math/basis.hpp"
 #include "optics/camera.hpp"
 
@@ -38,12 +39,14 @@ struct CompiledScene {
   PoseTable poses;
   CameraOptics camera;
   Track<float> camera_track{};
+  float camera_advance = 0;  ///< Metres by which an orthographic camera was brought nearer.
   bool has_motion = false;
   MaterialTable materials;
 
   std::vector<Surface<float>> surfaces;
   std::vector<std::uint32_t> surface_flags;  ///< A copy, small enough to sort hits by.
   std::vector<const CompiledMesh*> meshes;   ///< Of each surface; null for a shape.
+  std::vector<std::uint32_t> ids;            ///< Of each surface, in the id pass.
   ShapeSet shapes;
 
   /// The members of a group are consecutive surfaces.
@@ -61,23 +64,26 @@ struct CompiledScene {
   [[nodiscard]] bool any_surface(std::uint32_t flags) const;
 };
 
-/// Compiles the shots of one scene, and keeps the sky and the still meshes from one to the next. It must outlive them.
+/// Compiles shot after shot, and keeps what each has in common with the last. A result holds until the next, and must
+/// not outlive the compiler.
 class SceneCompiler {
  public:
-  explicit SceneCompiler(Method method) : method_(method) {}
+  CompiledScene compile(Shot shot, Method method);
 
-  CompiledScene compile(Shot shot);
+  /// From now on, a change among the still meshes is likely to be followed by others.
+  void expect_edits() { expects_edits_ = true; }
 
  private:
-  std::shared_ptr<const MeshGroup> still_group(std::span<const PosedMesh* const> meshes, const PoseTable& poses);
+  std::shared_ptr<const Sky> sky_of(const Environment& environment, Method method);
   RTCDevice device();
 
-  Method method_;
   embree::Device device_;
+  bool expects_edits_ = false;
   std::map<ShapeType, std::shared_ptr<const Mesh>> tessellations_;
+  MeshBounds mesh_bounds_;
+  std::tuple<std::shared_ptr<const Bitmap>, Color, float, Method> sky_source_;
   std::shared_ptr<const Sky> sky_;
-  std::vector<std::tuple<const Mesh*, const Material*, Affine<double>>> still_contents_;
-  std::shared_ptr<const MeshGroup> still_;
+  std::shared_ptr<MeshGroup> still_, moving_;
 };
 
 }  // namespace sfumato

@@ -12,9 +12,15 @@ bool Cutout::is_needed(const Mesh& mesh, const Material& material) {
   return has_holes(material) || std::ranges::any_of(mesh.colors, [](const Float4& color) { return color[3] < 1; });
 }
 
-Cutout::Cutout(const Mesh& mesh, const Material& material) : mesh_(&mesh), material_(&material) {
-  if (material.opacity.texture) texture_.emplace(*material.opacity.texture);
+Opacity::Opacity(const Material& material) : factor(material.opacity.factor), cutoff(material.opacity_cutoff) {
+  if (const std::optional<Texture>& source = material.opacity.texture) {
+    texture.emplace(*source);
+    channel = source->channel;
+    bitmap = source->bitmap;
+  }
 }
+
+Cutout::Cutout(const Mesh& mesh, const Material& material) : mesh_(&mesh), opacity_(material) {}
 
 void Cutout::attach_to(RTCGeometry geometry) {
   rtcSetGeometryUserData(geometry, this);
@@ -28,14 +34,14 @@ float Cutout::opacity(std::uint32_t primitive, float u, float v) const {
     return attribute[corner[0]][part] * (1 - u - v) + attribute[corner[1]][part] * u + attribute[corner[2]][part] * v;
   };
 
-  float value = material_->opacity.factor;
+  float value = opacity_.factor;
   if (!mesh_->colors.empty()) value *= interpolate(mesh_->colors, 3);
-  if (texture_) {
-    const std::vector<Float2>& uvs = mesh_->uvs[texture_->uv_set];
+  if (opacity_.texture) {
+    const std::vector<Float2>& uvs = mesh_->uvs[opacity_.texture->uv_set];
     const Vec2<float> uv = uvs.empty() ? Vec2<float>{} : Vec2<float>{interpolate(uvs, 0), interpolate(uvs, 1)};
-    value *= sample_texture(*texture_, uv)[material_->opacity.texture->channel];
+    value *= sample_texture(*opacity_.texture, uv)[opacity_.channel];
   }
-  return material_->opacity_cutoff ? select(value >= *material_->opacity_cutoff, 1.f, 0) : value;
+  return opacity_.cutoff ? select(value >= *opacity_.cutoff, 1.f, 0) : value;
 }
 
 void Cutout::filter(const RTCFilterFunctionNArguments* arguments) {
@@ -49,7 +55,8 @@ void Cutout::filter(const RTCFilterFunctionNArguments* arguments) {
     for (const std::uint32_t part : {primitive, RTCHitN_geomID(hit, n, i), RTCHitN_instID(hit, n, i, 0)}) {
       seed = hash(seed, part);
     }
-    if (to_unit(seed) >= cutout.opacity(primitive, RTCHitN_u(hit, n, i), RTCHitN_v(hit, n, i))) arguments->valid[i] = 0;
+    const float threshold = RTCRayN_id(arguments->ray, n, i) == kHalfwayRay ? kOneBelow / 2 : to_unit(seed);
+    if (threshold >= cutout.opacity(primitive, RTCHitN_u(hit, n, i), RTCHitN_v(hit, n, i))) arguments->valid[i] = 0;
   }
 }
 

@@ -8,12 +8,27 @@
 
 namespace sfumato {
 
+/// The part of a material that makes holes.
+struct Opacity {
+  explicit Opacity(const Material& material);
+  bool operator==(const Opacity&) const = default;
+
+  float factor;
+  std::optional<float> cutoff;
+  std::optional<TextureView> texture;
+  int channel = 0;
+  std::shared_ptr<const Bitmap> bitmap;  ///< Keeps the texture's texels.
+};
+
 /// Lets rays through a mesh where it is not opaque. A partly opaque spot stops that share of rays, picked by their ids.
 class Cutout {
  public:
+  /// The id of a ray that stops at whatever is at least half opaque.
+  static constexpr std::uint32_t kHalfwayRay = ~0U;
+
   static bool is_needed(const Mesh& mesh, const Material& material);
 
-  /// Both must outlive it.
+  /// The mesh must outlive it.
   Cutout(const Mesh& mesh, const Material& material);
 
   /// It must outlive `geometry`, and stay where it is.
@@ -24,8 +39,7 @@ class Cutout {
   [[nodiscard]] float opacity(std::uint32_t primitive, float u, float v) const;
 
   const Mesh* mesh_;
-  const Material* material_;
-  std::optional<TextureView> texture_;
+  Opacity opacity_;
 };
 
 }  // namespace sfumato

@@ -1,6 +1,7 @@
 #include "compile/materials.hpp"
 
 #include <algorithm>
+#include <mutex>
 
 #include "math/affine.hpp"
 
@@ -66,11 +67,18 @@ MaterialKind kind_of(const Material& material) {
   return material.specular.factor > 0 || material.metallic.factor > 0 ? MaterialKind::kGlossy : MaterialKind::kMatte;
 }
 
-/// Most glass has the default index, whose table is worked out once for all renders.
+/// A table takes longer than a small frame does, so they are kept for all renders.
 std::vector<AlbedoEntry> glass_albedo_of(float ior) {
-  if (ior != Material{}.ior) return tabulate_glass_albedo(ior);
-  static const std::vector<AlbedoEntry> usual = tabulate_glass_albedo(ior);
-  return usual;
+  constexpr std::size_t kMostKept = 256;
+  static std::mutex mutex;
+  static std::map<float, std::vector<AlbedoEntry>> kept;
+  std::unique_lock lock{mutex};
+  if (const auto found = kept.find(ior); found != kept.end()) return found->second;
+  lock.unlock();
+  std::vector<AlbedoEntry> table = tabulate_glass_albedo(ior);
+  lock.lock();
+  if (kept.size() == kMostKept) kept.clear();
+  return kept[ior] = std::move(table);
 }
 
 CompiledMaterial compile(const Material& material) {

@@ -37,6 +37,10 @@ struct CompiledMesh {
   CompiledMesh(const PosedMesh& posed, const Affine<double>& baked);
 
   [[nodiscard]] std::size_t primitives() const { return source->indices.size() / corners; }
+  /// In the first step. A line repeats its last end, and a point itself.
+  [[nodiscard]] std::size_t vertex_of(std::size_t primitive, std::uint32_t corner) const {
+    return corners == 3 ? indices[3 * primitive + corner] : corners * primitive + min(corner, corners - 1);
+  }
 
   std::shared_ptr<const Mesh> source;
   const std::uint32_t* indices;

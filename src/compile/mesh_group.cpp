@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <unordered_map>
+#include <algorithm>
+#include <utility>
 
 #include "sfumato/error.hpp"
 
@@ -47,84 +48,127 @@ embree::Device make_embree_device() {
   return device;
 }
 
-MeshGroup::MeshGroup(RTCDevice device, std::span<const PosedMesh* const> meshes, const PoseTable& poses)
-    : device_(device), scene_(rtcNewScene(device)) {
-  std::unordered_map<const Mesh*, std::size_t> uses;
-  for (const PosedMesh* posed : meshes) ++uses[posed->mesh.get()];
-
-  for (const PosedMesh* posed : meshes) {
-    const std::size_t copied = (uses[posed->mesh.get()] - 1) * posed->mesh->indices.size();
-    if (posed->motion.size() == 1 && (copied <= kMostIndicesCopied || !posed->deformations.empty())) {
-      const CompiledMesh& mesh = meshes_.emplace_back(*posed, poses.recentred(posed->motion.front()));
-      attach(make_geometry(mesh, *posed->appearance.material));
-      bounds_.add(mesh.bounds);
-      members_.push_back({&mesh, true});
-    } else {
-      const Prototype& prototype = prototype_of(*posed);
-      add_instance(prototype, posed->motion, poses);
-      members_.push_back({prototype.mesh, false});
-    }
-  }
-  bounds_ = padded(bounds_);
-  rtcCommitScene(scene_.get());
-  check(device);
-}
-
-embree::Geometry MeshGroup::make_geometry(const CompiledMesh& mesh, const Material& material) {
-  const Topology topology = mesh.source->topology;
-  embree::Geometry geometry{rtcNewGeometry(device_, geometry_type(topology))};
+MeshGroup::Body::Body(RTCDevice device, const PosedMesh& posed, const Affine<double>& baked)
+    : mesh(posed, baked),
+      opacity(*posed.appearance.material),
+      geometry(rtcNewGeometry(device, geometry_type(posed.mesh->topology))) {
   rtcSetGeometryTimeStepCount(geometry.get(), mesh.steps);
   for (std::uint32_t step = 0; step < mesh.steps; ++step) {
     rtcSetSharedGeometryBuffer(geometry.get(), RTC_BUFFER_TYPE_VERTEX, step,
-                               topology == Topology::kTriangles ? RTC_FORMAT_FLOAT3 : RTC_FORMAT_FLOAT4,
+                               posed.mesh->topology == Topology::kTriangles ? RTC_FORMAT_FLOAT3 : RTC_FORMAT_FLOAT4,
                                &mesh.vertices[std::size_t{step} * mesh.vertex_count], 0, sizeof(Vertex<float>),
                                mesh.vertex_count);
   }
   set_indices(geometry.get(), mesh);
-  if (Cutout::is_needed(*mesh.source, material))
-    cutouts_.emplace_back(*mesh.source, material).attach_to(geometry.get());
+  const Material& material = *posed.appearance.material;
+  if (Cutout::is_needed(*posed.mesh, material)) cutout.emplace(*posed.mesh, material).attach_to(geometry.get());
   rtcCommitGeometry(geometry.get());
-  return geometry;
 }
 
-const MeshGroup::Prototype& MeshGroup::prototype_of(const PosedMesh& posed) {
-  const void* shape = posed.deformations.empty() ? static_cast<const void*>(posed.mesh.get()) : &posed;
-  Prototype& prototype = prototypes_[{shape, posed.appearance.material}];
-  if (prototype.mesh == nullptr) {
-    prototype.mesh = &meshes_.emplace_back(posed, Affine<double>::identity());
-    prototype.scene.reset(rtcNewScene(device_));
-    rtcAttachGeometry(prototype.scene.get(), make_geometry(*prototype.mesh, *posed.appearance.material).get());
-    rtcCommitScene(prototype.scene.get());
+void MeshGroup::hold(std::span<const PosedMesh* const> meshes, const PoseTable& poses, bool may_edit) {
+  std::unordered_map<const Mesh*, std::size_t> uses;
+  for (const PosedMesh* posed : meshes) ++uses[posed->mesh.get()];
+
+  std::vector<Member> members;
+  members.reserve(meshes.size());
+  std::vector<bool> is_kept;
+  std::ptrdiff_t kept_less_built = 0;  // in indices
+  for (const PosedMesh* posed : meshes) {
+    const std::size_t copied = (uses[posed->mesh.get()] - 1) * posed->mesh->indices.size();
+    const bool is_baked = posed->motion.size() == 1 && (copied <= kMostIndicesCopied || !posed->deformations.empty());
+    Source source{posed->mesh.get(), Opacity{*posed->appearance.material}, is_baked, posed->motion,
+                  posed->deformations};
+    for (Affine<double>& step : source.motion) step = poses.recentred(step);
+
+    const std::size_t place = members.size();
+    is_kept.push_back(place < members_.size() && members_[place].source == source);
+    members.push_back(is_kept.back() ? std::move(members_[place]) : Member{std::move(source)});
+    if (is_baked) kept_less_built += std::ssize(posed->mesh->indices) * (is_kept.back() ? 1 : -1);
   }
-  return prototype;
+  const std::size_t earlier = std::exchange(members_, std::move(members)).size();
+  if (earlier == members_.size() && std::ranges::count(is_kept, false) == 0) return;
+
+  const bool edits = may_edit && kept_less_built > 0;
+  const bool keeps_scene = edits && is_editable_;
+  if (keeps_scene) {
+    for (std::size_t id = 0; id < earlier; ++id) {
+      if (id >= is_kept.size() || !is_kept[id]) rtcDetachGeometry(scene_.get(), id);
+    }
+  } else {
+    scene_.reset(rtcNewScene(device_));
+    is_editable_ = edits;
+    // These two make Embree keep a tree for each geometry, of the usual quality, under one more.
+    if (edits) rtcSetSceneFlags(scene_.get(), RTC_SCENE_FLAG_DYNAMIC);
+    if (edits) rtcSetSceneBuildQuality(scene_.get(), RTC_BUILD_QUALITY_LOW);
+  }
+
+  for (std::size_t i = 0; i < meshes.size(); ++i) {
+    if (!is_kept[i]) build(members_[i], *meshes[i]);
+  }
+  std::erase_if(rigid_prototypes_, [](const auto& entry) { return entry.second.use_count() == 1; });
+  attach_all(keeps_scene ? is_kept : std::vector<bool>(meshes.size()));
+}
+
+void MeshGroup::build(Member& member, const PosedMesh& posed) {
+  if (member.source.is_baked) {
+    member.body = std::make_shared<Body>(device_, posed, member.source.motion.front());
+    member.bounds = member.body->mesh.bounds;
+  } else {
+    member.body = prototype_of(posed);
+    add_instances(member);
+  }
+}
+
+std::shared_ptr<MeshGroup::Body> MeshGroup::prototype_of(const PosedMesh& posed) {
+  const bool is_rigid = posed.deformations.empty();
+  const Opacity opacity{*posed.appearance.material};
+  for (auto [entry, end] = rigid_prototypes_.equal_range(posed.mesh.get()); is_rigid && entry != end; ++entry) {
+    if (entry->second->opacity == opacity) return entry->second;
+  }
+  auto body = std::make_shared<Body>(device_, posed, Affine<double>::identity());
+  body->prototype.reset(rtcNewScene(device_));
+  rtcAttachGeometry(body->prototype.get(), body->geometry.get());
+  rtcCommitScene(body->prototype.get());
+  if (is_rigid) rigid_prototypes_.emplace(posed.mesh.get(), body);
+  return body;
 }
 
 /// A motion with more steps than Embree takes becomes several instances, each there for its own stretch of time.
-void MeshGroup::add_instance(const Prototype& prototype, const Motion& motion, const PoseTable& poses) {
+void MeshGroup::add_instances(Member& member) {
+  const Motion& motion = member.source.motion;
   const std::size_t segments = motion.size() - 1;
   for (std::size_t first = 0; first < std::max<std::size_t>(segments, 1); first += kMostSegments) {
     const std::size_t last = std::min(first + kMostSegments, segments);
-    const embree::Geometry instance{rtcNewGeometry(device_, RTC_GEOMETRY_TYPE_INSTANCE)};
-    rtcSetGeometryInstancedScene(instance.get(), prototype.scene.get());
-    rtcSetGeometryTimeStepCount(instance.get(), last - first + 1);
+    RTCGeometry instance = member.instances.emplace_back(rtcNewGeometry(device_, RTC_GEOMETRY_TYPE_INSTANCE)).get();
+    rtcSetGeometryInstancedScene(instance, member.body->prototype.get());
+    rtcSetGeometryTimeStepCount(instance, last - first + 1);
     if (segments > kMostSegments) {
-      rtcSetGeometryTimeRange(instance.get(), to_float(first) / to_float(segments),
-                              to_float(last) / to_float(segments));
+      rtcSetGeometryTimeRange(instance, to_float(first) / to_float(segments), to_float(last) / to_float(segments));
     }
     for (std::size_t step = first; step <= last; ++step) {
-      const Affine<float> pose = cast<float>(poses.recentred(motion[step]));
-      rtcSetGeometryTransform(instance.get(), step - first, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, &pose);
-      bounds_.add(transformed(pose, prototype.mesh->bounds));
+      const Affine<float> pose = cast<float>(motion[step]);
+      rtcSetGeometryTransform(instance, step - first, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, &pose);
+      member.bounds.add(transformed(pose, member.body->mesh.bounds));
     }
-    rtcCommitGeometry(instance.get());
-    attach(instance);
+    rtcCommitGeometry(instance);
   }
 }
 
-/// As part of the member that is about to be added.
-void MeshGroup::attach(const embree::Geometry& geometry) {
-  rtcAttachGeometryByID(scene_.get(), geometry.get(), member_of_id_.size());
-  member_of_id_.push_back(members_.size());
+void MeshGroup::attach_all(const std::vector<bool>& is_attached) {
+  member_of_id_.clear();
+  bounds_ = {};
+  for (std::size_t i = 0; i < members_.size(); ++i) {
+    const Member& member = members_[i];
+    using Geometries = std::span<const embree::Geometry>;
+    for (const auto& geometry : is_baked(i) ? Geometries{&member.body->geometry, 1} : Geometries{member.instances}) {
+      if (!is_attached[i]) rtcAttachGeometryByID(scene_.get(), geometry.get(), member_of_id_.size());
+      member_of_id_.push_back(i);
+    }
+    bounds_.add(member.bounds);
+  }
+  bounds_ = padded(bounds_);
+  rtcCommitScene(scene_.get());
+  check(device_);
 }
 
 }  // namespace sfumato

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <deque>
-#include <map>
 #include <memory>
+#include <optional>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "compile/cutout.hpp"
@@ -16,16 +16,16 @@ namespace sfumato {
 /// Meshes in one Embree scene.
 class MeshGroup {
  public:
-  /// Their materials must outlive the group.
-  MeshGroup(RTCDevice device, std::span<const PosedMesh* const> meshes, const PoseTable& poses);
+  explicit MeshGroup(RTCDevice device) : device_(device) {}
 
-  struct Member {
-    const CompiledMesh* mesh;
-    bool is_baked;  ///< Its vertices are in the world. Otherwise Embree holds it as an instance.
-  };
+  /// Makes these its members, and builds only what it does not hold already. With `may_edit`, a change that leaves most
+  /// of them alone gives each a tree of its own, so that the next such change need not build those again.
+  void hold(std::span<const PosedMesh* const> meshes, const PoseTable& poses, bool may_edit);
 
-  /// In the order given.
-  [[nodiscard]] const std::vector<Member>& members() const { return members_; }
+  /// Members are in the order given.
+  [[nodiscard]] const CompiledMesh& mesh(std::size_t member) const { return members_[member].body->mesh; }
+  /// Whether its vertices are in the world. Otherwise Embree holds it as an instance.
+  [[nodiscard]] bool is_baked(std::size_t member) const { return members_[member].source.is_baked; }
   /// By the id of an instance, or of a geometry that is in none.
   [[nodiscard]] const std::uint32_t* member_of_id() const { return member_of_id_.data(); }
   /// Whether some instance is there for only part of the shutter.
@@ -34,22 +34,45 @@ class MeshGroup {
   [[nodiscard]] const Bounds<float>& bounds() const { return bounds_; }
 
  private:
-  struct Prototype {
-    const CompiledMesh* mesh = nullptr;
-    embree::Scene scene;
+  /// A mesh as Embree sees it.
+  struct Body {
+    Body(RTCDevice device, const PosedMesh& posed, const Affine<double>& baked);
+
+    CompiledMesh mesh;
+    Opacity opacity;
+    std::optional<Cutout> cutout;
+    embree::Geometry geometry;
+    embree::Scene prototype;  ///< Of the geometry alone, if it has instances.
   };
 
-  embree::Geometry make_geometry(const CompiledMesh& mesh, const Material& material);
-  const Prototype& prototype_of(const PosedMesh& posed);
-  void add_instance(const Prototype& prototype, const Motion& motion, const PoseTable& poses);
-  void attach(const embree::Geometry& geometry);
+  /// All that a member is built from.
+  struct Source {
+    const Mesh* mesh;
+    Opacity opacity;
+    bool is_baked;
+    Motion motion;  ///< From the working origin.
+    std::vector<Deformation> deformations;
+
+    bool operator==(const Source&) const = default;
+  };
+
+  struct Member {
+    Source source;
+    std::shared_ptr<Body> body{};
+    std::vector<embree::Geometry> instances{};
+    Bounds<float> bounds{};
+  };
+
+  void build(Member& member, const PosedMesh& posed);
+  std::shared_ptr<Body> prototype_of(const PosedMesh& posed);
+  void add_instances(Member& member);
+  void attach_all(const std::vector<bool>& is_attached);
 
   RTCDevice device_;
-  std::deque<CompiledMesh> meshes_;
-  std::deque<Cutout> cutouts_;
-  std::map<std::pair<const void*, const Material*>, Prototype> prototypes_;
-  embree::Scene scene_;
   std::vector<Member> members_;
+  std::unordered_multimap<const Mesh*, std::shared_ptr<Body>> rigid_prototypes_;
+  embree::Scene scene_;
+  bool is_editable_ = false;
   std::vector<std::uint32_t> member_of_id_;
   Bounds<float> bounds_;
 };

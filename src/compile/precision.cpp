@@ -1,10 +1,13 @@
 #include "compile/precision.hpp"
 
 #include <algorithm>
-#include <unordered_map>
+#include <utility>
 
 namespace sfumato {
 namespace {
+
+/// How far the origin may be from the nearest thing, over the camera's distance to that: six of a float's 24 bits.
+constexpr double kMostOffset = 64;
 
 Bounds<double> bounds_of(const std::vector<Float3>& positions, double radius) {
   Bounds<double> bounds;
@@ -18,18 +21,26 @@ Bounds<double> swept(const Motion& motion, const Bounds<double>& local) {
   return bounds;
 }
 
+/// To a power of two that is at least four times `scale`.
+Vec3<double> rounded(const Vec3<double>& point, double scale) {
+  const double grain = std::exp2(std::ceil(std::log2(4 * scale)));
+  const Vec3<double> grains = point / grain;
+  return Vec3<double>{std::round(grains.x), std::round(grains.y), std::round(grains.z)} * grain;
+}
+
 }  // namespace
 
-std::vector<Bounds<double>> bounds_of_things(const Shot& shot) {
+std::vector<Bounds<double>> bounds_of_things(const Shot& shot, MeshBounds& known) {
   std::vector<Bounds<double>> things;
-  std::unordered_map<const Mesh*, Bounds<double>> rigid;
+  MeshBounds earlier = std::exchange(known, {});
   for (const PosedMesh& posed : shot.meshes) {
     const Mesh& mesh = *posed.mesh;
     Bounds<double> local;
     for (const Deformation& step : posed.deformations) local.add(bounds_of(step.positions, mesh.radius));
     if (local.empty()) {
-      if (!rigid.contains(&mesh)) rigid[&mesh] = bounds_of(mesh.positions, mesh.radius);
-      local = rigid[&mesh];
+      known.insert(earlier.extract(posed.mesh));
+      if (!known.contains(posed.mesh)) known[posed.mesh] = bounds_of(mesh.positions, mesh.radius);
+      local = known[posed.mesh];
     }
     things.push_back(swept(posed.motion, local));
   }
@@ -37,8 +48,8 @@ std::vector<Bounds<double>> bounds_of_things(const Shot& shot) {
   return things;
 }
 
-void bring_orthographic_camera_near(PosedCamera& camera, std::span<const Bounds<double>> things) {
-  if (camera.projection != Projection::kOrthographic || camera.lens_radius > 0 || things.empty()) return;
+double bring_orthographic_camera_near(PosedCamera& camera, std::span<const Bounds<double>> things) {
+  if (camera.projection != Projection::kOrthographic || camera.lens_radius > 0 || things.empty()) return 0;
   Bounds<double> whole;
   for (const Bounds<double>& thing : things) whole.add(thing);
 
@@ -46,6 +57,7 @@ void bring_orthographic_camera_near(PosedCamera& camera, std::span<const Bounds<
   for (const Affine<double>& step : camera.motion) gap = min(gap, -transformed(inverse(step), whole).high.z);
   gap = max(gap - length(whole.size()), 0);
   for (Affine<double>& step : camera.motion) step.origin = step.point({0, 0, -gap});
+  return gap;
 }
 
 Vec3<double> working_origin(const PosedCamera& camera, std::span<const Bounds<double>> things) {
@@ -58,9 +70,8 @@ Vec3<double> working_origin(const PosedCamera& camera, std::span<const Bounds<do
   for (const Bounds<double>& thing : things) whole.add(thing);
   const double scale = min(distance(nearest), length(whole.size()));
   if (!(scale > 0)) return nearest.centre();
-  const double grain = std::exp2(std::ceil(std::log2(4 * scale)));
-  const Vec3<double> grains = nearest.centre() / grain;
-  return Vec3<double>{std::round(grains.x), std::round(grains.y), std::round(grains.z)} * grain;
+  const Vec3<double> home = rounded(whole.centre(), length(whole.size()));
+  return length(nearest.centre() - home) <= kMostOffset * scale ? home : rounded(nearest.centre(), scale);
 }
 
 }  // namespace sfumato

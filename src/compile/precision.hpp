@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "math/bounds.hpp"
@@ -9,13 +10,17 @@
 
 namespace sfumato {
 
-/// A rough box for each mesh and shape, over the whole shutter.
-std::vector<Bounds<double>> bounds_of_things(const Shot& shot);
+/// Of rigid meshes, in their own space.
+using MeshBounds = std::unordered_map<std::shared_ptr<const Mesh>, Bounds<double>>;
 
-/// Slides it along its axis up to the geometry, which changes nothing in its picture.
-void bring_orthographic_camera_near(PosedCamera& camera, std::span<const Bounds<double>> things);
+/// A rough box for each mesh and shape, over the whole shutter. `known` is used, and left with the shot's meshes.
+std::vector<Bounds<double>> bounds_of_things(const Shot& shot, MeshBounds& known);
 
-/// A point near the thing that is nearest to the camera. It is rounded coarsely, so that it holds from frame to frame.
+/// Slides it along its axis up to the geometry, which changes nothing in its picture. Returns how far.
+double bring_orthographic_camera_near(PosedCamera& camera, std::span<const Bounds<double>> things);
+
+/// A point near the thing that is nearest to the camera. Meshes are built about it, so it is chosen to hold
+/// while the camera moves.
 Vec3<double> working_origin(const PosedCamera& camera, std::span<const Bounds<double>> things);
 
 }  // namespace sfumato

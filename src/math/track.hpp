@@ -23,4 +23,14 @@ Affine<F> pose_at(const Affine<float>* poses, const Track<F>& track, F time) {
   return blend(gather(poses, before), gather(poses, select(moves, before + 1U, before)), place - step);
 }
 
+/// For a track that all lanes share, which needs no gather if it stands still.
+template <Lanes F>
+  requires(!Number<F>)
+Affine<F> pose_at(const Affine<float>* poses, const Track<float>& track, F time) {
+  if (track.segments > 0) return pose_at(poses, Track<F>{track.first, track.segments}, time);
+  const auto spread = [](const Vec3<float>& v) { return Vec3<F>{v.x, v.y, v.z}; };
+  const Affine<float>& still = poses[track.first];
+  return {spread(still.x), spread(still.y), spread(still.z), spread(still.origin)};
+}
+
 }  // namespace sfumato

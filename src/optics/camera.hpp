@@ -3,6 +3,7 @@
 
 #include "math/affine.hpp"
 #include "math/warp.hpp"
+#include "optics/distortion.hpp"
 #include "optics/ray.hpp"
 #include "sfumato/scene.hpp"
 
@@ -17,7 +18,12 @@ struct CameraOptics {
   int blades = 0;
   ShutterCurve shutter_curve = ShutterCurve::kBox;
   float rolling_share = 0;  ///< Of the whole exposure, by which the bottom row lags the top.
+  float pixel_aspect = 1;   ///< Height over width.
+  Vec2<float> shift{};      ///< Of the picture's middle from the axis, right and down, at unit depth.
+  LensDistortion distortion{};
 };
+
+inline constexpr float kMidShutter = 0.5f;
 
 /// When a ray of picture row `row` is cast.
 template <Lanes F>
@@ -38,10 +44,42 @@ Sightline<F> central_sightline(const CameraOptics& camera, const Vec2<F>& pixel)
   if (camera.projection == Projection::kPanorama) {
     return {{}, from_equirectangular(Vec2<F>{pixel.x / camera.size.x, pixel.y / camera.size.y})};
   }
-  const F right = (pixel.x - camera.size.x / 2) * camera.pixel_width;
-  const F up = (camera.size.y / 2 - pixel.y) * camera.pixel_width;
-  if (camera.projection == Projection::kOrthographic) return {{right, up, 0.f}, {0.f, 0.f, -1.f}};
-  return {{}, {right, up, -1.f}};
+  Vec2<F> place{(pixel.x - camera.size.x / 2) * camera.pixel_width + camera.shift.x,
+                (pixel.y - camera.size.y / 2) * (camera.pixel_width * camera.pixel_aspect) + camera.shift.y};
+  if (camera.projection == Projection::kOrthographic) return {{place.x, -place.y, 0.f}, {0.f, 0.f, -1.f}};
+  if (camera.distortion.reach > 0) place = undistort(camera.distortion, place);
+  return {{}, {place.x, -place.y, -1.f}};
+}
+
+/// Those of `lanes` whose pixels see anything. A strong distortion may leave the picture's corners blind.
+template <Lanes F>
+Mask<F> in_view(const CameraOptics& camera, const Sightline<F>& central, Mask<F> lanes) {
+  if (camera.distortion.reach == 0) return lanes;
+  return lanes && is_within_reach(camera.distortion, Vec2<F>{central.step.x, central.step.y});
+}
+
+/// The inverse of central_sightline(), for a point in the camera's own space. NaN if it is behind a perspective camera.
+template <Lanes F>
+Vec2<F> project(const CameraOptics& camera, const Vec3<F>& point) {
+  if (camera.projection == Projection::kPanorama) {
+    const Vec2<F> uv = to_equirectangular(point);
+    return {uv.x * camera.size.x, uv.y * camera.size.y};
+  }
+  Vec2<F> place{point.x, -point.y};
+  if (camera.projection == Projection::kPerspective) {
+    place = place * select(point.z < 0.f, -1.f / point.z, std::numeric_limits<float>::quiet_NaN());
+    if (camera.distortion.reach > 0) place = distort(camera.distortion, place);
+  }
+  return {(place.x - camera.shift.x) / camera.pixel_width + camera.size.x / 2,
+          (place.y - camera.shift.y) / (camera.pixel_width * camera.pixel_aspect) + camera.size.y / 2};
+}
+
+/// In pixels. In a panorama, the short way round.
+template <Lanes F>
+Vec2<F> way_between(const CameraOptics& camera, const Vec2<F>& from, const Vec2<F>& to) {
+  Vec2<F> way = to - from;
+  if (camera.projection == Projection::kPanorama) way.x = way.x - floor(way.x / camera.size.x + 0.5f) * camera.size.x;
+  return way;
 }
 
 /// A point of the aperture, in metres from its centre.

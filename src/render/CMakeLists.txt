@@ -1,5 +1,6 @@
 sfumato_layer(render
-  SOURCES allocate.cpp denoise.cpp edge_map.cpp error_map.cpp exposure.cpp frame.cpp meter.cpp pattern_picture.cpp
+  SOURCES allocate.cpp denoise.cpp edge_map.cpp error_map.cpp exposure.cpp frame.cpp frame_files.cpp passes.cpp
+          meter.cpp pattern_picture.cpp
           recipe.cpp renderer.cpp rounds.cpp
   LINKS sfumato_trace sfumato_display sfumato_image)
 

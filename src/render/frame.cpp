@@ -29,8 +29,6 @@ const Layer& Frame::operator[](Pass pass) const {
   return found->second;
 }
 
-void Frame::save(const std::filesystem::path& file) const { write_image(file, color, display); }
-
 void Frame::save_edge_map(const std::filesystem::path& file) const {
   const std::vector<bool> map = edges.empty() ? find_edges(color, display, edge_threshold) : edges;
   write_map(file, color.size, [&](std::size_t pixel) { return map[pixel] ? 1.f : 0.f; });

@@ -26,6 +26,7 @@ Recipe recipe_of(const Settings& settings) {
       .gloss = !settings.without.contains(Effect::kGloss),
       .translucency = !settings.without.contains(Effect::kTranslucency),
       .penumbra = !settings.without.contains(Effect::kPenumbra),
+      .motion = !settings.without.contains(Effect::kMotion),
       .bounces = settings.bounces,
       .follows_diffuse = !classic,
       .shadow_rays = rays(settings.shadow_rays),

@@ -4,6 +4,8 @@
 #include <tbb/parallel_for_each.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
+
 #include "io/cores.hpp"
 #include "optics/display.hpp"
 #include "render/denoise.hpp"
@@ -11,8 +13,11 @@
 #include "render/edge_map.hpp"
 #include "render/error_map.hpp"
 #include "render/meter.hpp"
+#include "render/passes.hpp"
 #include "render/shard.hpp"
 #include "render/sitting.hpp"
+#include "scene/calibration.hpp"
+#include "scene/ids.hpp"
 #include "scene/stage.hpp"
 #include "sfumato/render.hpp"
 
@@ -25,7 +30,10 @@ class Stopwatch {
   explicit Stopwatch(Statistics& statistics) : statistics_(statistics) {}
 
   void finish(const char* stage) {
-    statistics_.seconds.emplace_back(stage, seconds_since(lap_));
+    auto& stages = statistics_.seconds;
+    auto entry = std::ranges::find_if(stages, [&](const auto& timed) { return timed.first == stage; });
+    if (entry == stages.end()) entry = stages.emplace(entry, stage, 0);
+    entry->second += seconds_since(lap_);
     lap_ = Clock::now();
   }
   [[nodiscard]] double total() const { return seconds_since(start_); }
@@ -50,9 +58,14 @@ Pairing pairing_for(const Settings& settings, const Budget& budget) {
   return settings.adaptive == Adaptive::kAuto || budget.noise ? Pairing::kSome : Pairing::kNone;
 }
 
-void lay_over_background(Image& image, const Color& background, const Display& display) {
+int threads_for(const Settings& settings) { return settings.threads.value_or(usable_cores()); }
+
+void lay_over_background(Image& image, const Settings& settings, const Display& display) {
+  if (!settings.background || settings.transparent) return;
+  const auto over = [&](const Float4& pixel) { return over_background(pixel, to_vec(*settings.background), display); };
+  const Rgb<float> bare = over({});
   tbb::parallel_for_each(image.pixels, [&](Float4& pixel) {
-    const auto [r, g, b] = over_background(pixel, to_vec(background), display);
+    const auto [r, g, b] = pixel == Float4{} ? bare : over(pixel);
     pixel = {r, g, b, 1};
   });
 }
@@ -60,38 +73,59 @@ void lay_over_background(Image& image, const Color& background, const Display& d
 }  // namespace
 
 struct Renderer::State {
-  State(const Scene& scene, Monitor watcher)
-      : monitor(std::move(watcher)),
-        threads(scene.settings.threads.value_or(usable_cores())),
-        arena(threads),
-        stage(run_in(arena, [&] { return set_stage(scene, monitor.on_warning); })),
-        recipe(recipe_of(stage.scene.settings)),
-        compiler(stage.scene.settings.method),
-        denoiser(threads),
-        denoises(wants_denoising(stage.scene.settings) && Denoiser::is_available()) {
-    if (wants_denoising(stage.scene.settings) && !denoises) {
-      monitor.on_warning({{},
-                          "this build has no denoiser, so the picture takes more samples and keeps some noise",
-                          "build with Open Image Denoise, as ./dev does through conda-forge, or pass --no-denoise"});
-    }
+  State(const Scene& scene, Monitor watcher) : monitor(std::move(watcher)), threads(threads_for(scene.settings)) {
+    run_in(arena, [&] { set_scene(scene); });
   }
 
+  /// One picture of a frame, and its part of the progress and of the time.
+  struct Take {
+    const CompiledScene& scene;
+    const Recipe& recipe;
+    Sitting sitting;
+    double start = 0;
+    double share = 1;
+  };
+
+  void set_scene(const Scene& scene);
   Frame render(int number, const LongRender& how);
-  void trace(Exposure& exposure, const Budget& budget, const Sitting& sitting, Frame& frame);
   Fingerprint fingerprint(int number);
+  void shoot(const Take& take, Stopwatch& stopwatch, Frame& frame);
+  void add_sharp(const Take& take, Stopwatch& stopwatch, Frame& frame);
+  void trace(const Take& take, Exposure& exposure, const Budget& budget, Frame& frame);
 
   Monitor monitor;
   Isa isa = chosen_isa();
   int threads;
-  tbb::task_arena arena;
-  Stage stage;
-  Recipe recipe;
+  tbb::task_arena arena{threads};
+  StageMemory memory;
   SceneCompiler compiler;
-  Denoiser denoiser;
-  bool denoises;
+  Denoiser denoiser{threads};
+
+  // Of the present scene.
+  Stage stage;
+  Scene posed;  ///< The stage's, but in motion if a pass needs that. The recipe may still hold the picture.
+  std::optional<Recipe> recipe;
+  bool denoises = false;
   std::optional<float> metered;  ///< Stops, from the first frame.
   std::optional<Fingerprint> scene_print;
 };
+
+void Renderer::State::set_scene(const Scene& scene) {
+  const bool has_warned = recipe && wants_denoising(stage.scene.settings);
+  stage = set_stage(scene, monitor.on_warning, memory);
+  const Settings& settings = stage.scene.settings;
+  recipe = recipe_of(settings);
+  posed = stage.scene;
+  if (needs_motion(settings.passes)) posed.settings.without.erase(Effect::kMotion);
+  metered.reset();
+  scene_print.reset();
+  denoises = wants_denoising(settings) && Denoiser::is_available();
+  if (wants_denoising(settings) && !denoises && !has_warned) {
+    monitor.on_warning({{},
+                        "this build has no denoiser, so the picture takes more samples and keeps some noise",
+                        "build with Open Image Denoise, as ./dev does through conda-forge, or pass --no-denoise"});
+  }
+}
 
 Fingerprint Renderer::State::fingerprint(int number) {
   if (!scene_print) scene_print = fingerprint_of(stage, denoises);
@@ -100,11 +134,16 @@ Fingerprint Renderer::State::fingerprint(int number) {
   return print;
 }
 
-void Renderer::State::trace(Exposure& exposure, const Budget& budget, const Sitting& sitting, Frame& frame) {
+void Renderer::State::trace(const Take& take, Exposure& exposure, const Budget& budget, Frame& frame) {
   const Settings& settings = stage.scene.settings;
-  Rounds rounds{exposure,
-                {settings.adaptive, budget, frame.display, recipe.pattern.is_progressive(), settings.edge_threshold,
-                 settings.mask ? read_mask(*settings.mask, exposure.film().size) : std::vector<bool>{}}};
+  Rounds rounds{
+      exposure,
+      {settings.adaptive, budget, frame.display, take.recipe.pattern.is_progressive(), settings.edge_threshold,
+       settings.mask ? read_mask(*settings.mask, exposure.film().size) : std::vector<bool>{}}};
+  Sitting sitting = take.sitting;
+  if (monitor.on_progress) {
+    sitting.on_progress = [&](double done) { return monitor.on_progress(take.start + take.share * done); };
+  }
   frame.complete = run_rounds(exposure, rounds, sitting);
   if (sitting.only_helps()) return;
 
@@ -119,6 +158,45 @@ void Renderer::State::trace(Exposure& exposure, const Budget& budget, const Sitt
   frame.statistics.noise = estimate_noise(exposure.film(), frame.display);
 }
 
+void Renderer::State::shoot(const Take& take, Stopwatch& stopwatch, Frame& frame) {
+  const Settings& settings = stage.scene.settings;
+  Budget budget = share_of(budget_of(settings, denoises), settings);
+  Exposure exposure{take.scene, isa, take.recipe, {seed_of(settings), denoises, pairing_for(settings, budget)}};
+  if (budget.seconds) {
+    const int passes = denoises ? 1 + int{take.recipe.hides_sky} : 0;
+    *budget.seconds *= take.start + take.share;
+    *budget.seconds -= stopwatch.total() + passes * Denoiser::expected_seconds(exposure.film().size, threads);
+  }
+  trace(take, exposure, budget, frame);
+  stopwatch.finish("trace");
+  if (take.sitting.only_helps()) return;
+
+  if (settings.passes.contains(Pass::kNoisy)) {
+    Image noisy = frame.color;
+    lay_over_background(noisy, settings, frame.display);
+    frame.passes[Pass::kNoisy] = layer_of(noisy);
+  }
+  if (denoises && frame.complete) {
+    denoiser.denoise(frame.color, exposure.film());
+    frame.statistics.denoised = true;
+    stopwatch.finish("denoise");
+  }
+  lay_over_background(frame.color, settings, frame.display);
+}
+
+void Renderer::State::add_sharp(const Take& take, Stopwatch& stopwatch, Frame& frame) {
+  Recipe held = take.recipe;
+  held.motion = held.defocus = false;
+  Frame sharp{.color = {frame.color.size, std::vector<Float4>(frame.color.pixels.size())}, .display = frame.display};
+  Sitting sitting = take.sitting;
+  if (!sitting.how.checkpoint.empty()) sitting.how.checkpoint += ".sharp";
+  if (frame.complete) shoot({take.scene, held, sitting, take.share, 1 - take.share}, stopwatch, sharp);
+  frame.passes[Pass::kSharp] = layer_of(sharp.color);
+  frame.complete = frame.complete && sharp.complete;
+  frame.statistics.camera_rays += sharp.statistics.camera_rays;
+  frame.statistics.rays += sharp.statistics.rays;
+}
+
 Frame Renderer::State::render(int number, const LongRender& how) {
   const Settings& settings = stage.scene.settings;
   Frame frame;
@@ -127,32 +205,34 @@ Frame Renderer::State::render(int number, const LongRender& how) {
   Stopwatch stopwatch{frame.statistics};
 
   if (stage.needs_metering && !metered) {
-    metered = meter_exposure(compiler.compile(take_shot(stage.scene, frame_numbers(settings).front())), isa, recipe);
+    Shot first = take_shot(posed, frame_numbers(settings).front());
+    metered = meter_exposure(compiler.compile(std::move(first), settings.method), isa, *recipe);
   }
   frame.display = {settings.tonemap, settings.exposure + metered.value_or(0)};
   frame.edge_threshold = settings.edge_threshold;
-  const CompiledScene scene = compiler.compile(take_shot(stage.scene, number));
+  Shot shot = take_shot(posed, number);
+  frame.calibration = calibrate(posed, number, shot.camera);
+  const CompiledScene scene = compiler.compile(std::move(shot), settings.method);
   stopwatch.finish("compile");
 
-  Budget budget = share_of(budget_of(settings, denoises), settings);
-  Exposure exposure{scene, isa, recipe, {seed_of(settings), denoises, pairing_for(settings, budget)}};
-  if (budget.seconds) {
-    const int passes = denoises ? 1 + int{recipe.hides_sky} : 0;
-    *budget.seconds -= stopwatch.total() + passes * Denoiser::expected_seconds(exposure.film().size, threads);
-  }
   const bool needs_fingerprint = how.team != nullptr || !how.checkpoint.empty();
-  const Sitting sitting{how, needs_fingerprint ? fingerprint(number) : Fingerprint{}, monitor.on_progress};
-  trace(exposure, budget, sitting, frame);
-  stopwatch.finish("trace");
-  if (sitting.only_helps()) return frame;
+  const Sitting sitting{how, needs_fingerprint ? fingerprint(number) : Fingerprint{}};
+  const auto wants = [&](Pass pass) { return settings.passes.contains(pass); };
+  if (wants(Pass::kId)) frame.id_names = id_names(stage.scene);
+  if (!sitting.only_helps()) frame.passes = trace_labels(settings.passes, scene, isa, *recipe);
+  const bool has_labels = !frame.passes.empty();
+  if (has_labels) stopwatch.finish("labels");
 
-  if (denoises && frame.complete) {
-    denoiser.denoise(frame.color, exposure.film());
-    frame.statistics.denoised = true;
-    stopwatch.finish("denoise");
+  const bool is_blurred = (scene.has_motion && recipe->motion) || scene.camera.lens_radius > 0;
+  const Take take{scene, *recipe, sitting, 0, wants(Pass::kSharp) && is_blurred ? 0.5 : 1};
+  shoot(take, stopwatch, frame);
+  if (wants(Pass::kSharp) && is_blurred) add_sharp(take, stopwatch, frame);
+  if (wants(Pass::kSharp) && !is_blurred) frame.passes[Pass::kSharp] = layer_of(frame.color);
+  if (wants(Pass::kSamples)) frame.passes[Pass::kSamples] = {1, frame.samples};
+  if (has_labels) {
+    frame.statistics.camera_rays += frame.color.pixels.size();
+    frame.statistics.rays += frame.color.pixels.size();
   }
-  if (settings.background && !settings.transparent)
-    lay_over_background(frame.color, *settings.background, frame.display);
   return frame;
 }
 
@@ -161,7 +241,14 @@ Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
 
-void Renderer::update(const Scene& scene) { state_ = std::make_unique<State>(scene, state_->monitor); }
+void Renderer::update(const Scene& scene) {
+  if (threads_for(scene.settings) != state_->threads) {
+    state_ = std::make_unique<State>(scene, state_->monitor);
+    return;
+  }
+  run_in(state_->arena, [&] { state_->set_scene(scene); });
+  state_->compiler.expect_edits();
+}
 
 Frame Renderer::render(int frame, const LongRender& how) {
   return run_in(state_->arena, [&] { return state_->render(frame, how); });

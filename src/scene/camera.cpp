@@ -1,5 +1,6 @@
 #include "scene/camera.hpp"
 
+#include "scene/calibration.hpp"
 #include "scene/choice.hpp"
 #include "scene/extent.hpp"
 #include "scene/placement.hpp"
@@ -34,19 +35,48 @@ std::optional<double> aim_distance(const Camera& camera, double time) {
   return sight ? std::optional(max(length(*sight), kNearestFocus)) : std::nullopt;
 }
 
+/// The way that the camera takes, on its own placement or on a model's node.
+class Mount {
+ public:
+  Mount(const Scene& scene, const Span& span) : own(scene.camera.placement ? std::nullopt : chosen_camera(scene)) {
+    if (own) rig_.emplace(*model_of(*own->object), chosen_clip(scene.settings, *own->object), span);
+    const Path carried =
+        own ? path_of(own->object->placement, span) * rig_->path(own->node) : path_of(*scene.camera.placement, span);
+    path = without_scale(orbit_of(scene) * carried);
+  }
+  Mount(const Mount&) = delete;  // the path refers to the rig
+
+  std::optional<ModelCamera> own;
+  Path path;
+
+ private:
+  std::optional<Rig> rig_;
+};
+
+/// Labels are taken at the middle of the shutter, which is therefore a step even of the slightest turn.
+Motion resample_with_middle(const Path& path, const Span& span) {
+  Motion steps = resample(path, span);
+  const bool turns = steps.front().x != steps.back().x || steps.front().y != steps.back().y;
+  if (steps.size() == 2 && turns) steps.insert(steps.begin() + 1, path.at(span.middle()));
+  return steps;
+}
+
 }  // namespace
+
+Transform eye_at(const Scene& scene, double time) { return Mount{scene, {time, time}}.path.at(time); }
 
 PosedCamera pose_camera(const Scene& scene, const Span& span) {
   const Camera& camera = scene.camera;
-  const std::optional<ModelCamera> own = camera.placement ? std::nullopt : chosen_camera(scene);
-  std::optional<Rig> rig;
-  if (own) rig.emplace(*model_of(*own->object), chosen_clip(scene.settings, *own->object), span);
-  const Path mount =
-      own ? path_of(own->object->placement, span) * rig->path(own->node) : path_of(*camera.placement, span);
-  const Path path = without_scale(orbit_of(scene) * mount);
+  const Mount mount{scene, span};
+  const std::optional<ModelCamera>& own = mount.own;
+  const Path& path = mount.path;
 
-  PosedCamera posed{.motion = resample(path, span), .blades = camera.blades, .shutter_curve = camera.shutter_curve};
-  posed.projection = camera.projection.value_or(own ? own->view.projection : Projection::kPerspective);
+  PosedCamera posed{
+      .motion = resample_with_middle(path, span), .blades = camera.blades, .shutter_curve = camera.shutter_curve};
+  posed.distortion = camera.distortion.value_or(Distortion{});
+  const bool is_calibrated = camera.intrinsics || camera.distortion;
+  posed.projection =
+      camera.projection.value_or(own && !is_calibrated ? own->view.projection : Projection::kPerspective);
   posed.rolling_share = span.length() > 0 ? min(camera.rolling_shutter / span.length(), 1) : 0;
 
   const double now = span.middle();
@@ -61,6 +91,10 @@ PosedCamera pose_camera(const Scene& scene, const Span& span) {
     focal_length = camera.sensor_width / (2 * std::tan(radians(own->view.height) / 2) * aspect);
   }
   posed.view_width = camera.sensor_width / focal_length;
+  if (camera.intrinsics) {
+    apply_intrinsics(*camera.intrinsics, *scene.settings.size, posed);
+    focal_length = camera.focal_length.value_or(camera.sensor_width / posed.view_width);
+  }
   if (posed.projection == Projection::kOrthographic) {
     // Unless it is given, as wide as the perspective picture is at the subject.
     const double width = own_is(Projection::kOrthographic)

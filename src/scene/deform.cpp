@@ -112,10 +112,7 @@ std::vector<Deformation> Deformer::deform(const Mesh& mesh) const {
   std::vector<Deformation> steps(poses_.size());
   tbb::parallel_for(std::size_t{0}, steps.size(), [&](auto i) { steps[i] = in_pose(mesh, poses_[i], skins(mesh)); });
   // The joints that move may not be this mesh's.
-  const auto is_as_first = [&](const Deformation& step) {
-    return step.positions == steps[0].positions && step.normals == steps[0].normals &&
-           step.tangents == steps[0].tangents;
-  };
+  const auto is_as_first = [&](const Deformation& step) { return step == steps[0]; };
   if (std::all_of(steps.begin() + 1, steps.end(), is_as_first)) steps.resize(1);
   return steps;
 }

@@ -42,6 +42,16 @@ struct Outline {
   }
 };
 
+/// At unit depth, of the widest view about the axis that has the picture's shape and fits in it.
+double half_view_width(const Camera& camera, const Size& size) {
+  if (!camera.intrinsics) return camera.sensor_width / camera.focal_length.value_or(kDefaultFocalLength) / 2;
+  const auto room = [](int pixels, double centre) {
+    return max(min(centre + 0.5, pixels - 0.5 - centre), pixels / 8.0);
+  };
+  const auto [fx, fy, cx, cy] = *camera.intrinsics;
+  return min(room(size.width, cx) / fx, room(size.height, cy) / fy * size.width / size.height);
+}
+
 void aim(Camera& camera, const Point& eye, const Transform& orientation, double distance) {
   camera.placement = Placement{
       .position = to_array(eye), .look_at = to_array(eye - orientation.z * distance), .up = to_array(orientation.y)};
@@ -67,8 +77,7 @@ void frame_from_outside(Scene& scene, const Subject& subject, const Double2& vie
                         turns ? kTurntableAngles : 1};
   const double aspect = static_cast<double>(scene.settings.size->width) / scene.settings.size->height;
   const bool parallel = camera.projection == Projection::kOrthographic;
-  const double slope =
-      parallel ? 0 : fill * camera.sensor_width / camera.focal_length.value_or(kDefaultFocalLength) / 2;
+  const double slope = parallel ? 0 : fill * half_view_width(camera, *scene.settings.size);
 
   Touch across = outline.touch(orientation.x, slope);
   Touch upward = outline.touch(orientation.y, slope / aspect);
@@ -93,7 +102,7 @@ void frame_from_inside(Scene& scene, const Subject& subject, const Double2& view
   const bool sees_all_round = scene.camera.projection == Projection::kPanorama;
   const Point retreat = subject.bounds().size() * orientation.z * 0.38;
   aim(scene.camera, subject.bounds().centre() + (sees_all_round ? Point{} : retreat), orientation, length(retreat));
-  scene.camera.focal_length = scene.camera.focal_length.value_or(kRoomFocalLength);
+  if (!scene.camera.intrinsics) scene.camera.focal_length = scene.camera.focal_length.value_or(kRoomFocalLength);
 }
 
 double depth_to_focus(const Subject& subject, const PosedCamera& camera, const Size& size) {

@@ -71,7 +71,7 @@ Motion fit_steps(const Path& path, const Span& span, int most) {
     const double error = straying(path, span, steps);
     if (error > 1 && count < most) {
       // Error falls as the square of the step. The least growth bounds the work on paths that jump.
-      count = static_cast<int>(min(std::ceil((count - 1) * max(1.02 * sqrt(error), 1.1)) + 1, most));
+      count = static_cast<int>(min(std::ceil((count - 1) * max(1.02 * sqrt(error), 1.1)) + 1, most)) | 1;
       continue;
     }
     if (count == 2 && steps[0] == steps[1]) steps.pop_back();

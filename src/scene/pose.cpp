@@ -4,6 +4,7 @@
 
 #include "scene/choice.hpp"
 #include "scene/deform.hpp"
+#include "scene/ids.hpp"
 #include "scene/placement.hpp"
 
 namespace sfumato {
@@ -51,7 +52,8 @@ class ModelPoser {
         variant_(chosen_variant(settings, model_)),
         appearance_(appearance) {}
 
-  void add_to(Shot& shot) const {
+  /// Counts `next_id` on past the model's.
+  void add_to(Shot& shot, std::uint32_t& next_id) const {
     for (int index = 0; index < std::ssize(model_.nodes); ++index) {
       const Node& node = model_.nodes[index];
       if (node.parts.empty() && !node.lamp) continue;
@@ -62,6 +64,7 @@ class ModelPoser {
       for (const Part& part : node.parts) {
         if (part.mesh->indices.empty()) continue;
         PosedMesh posed{part.mesh, {}, motion, appearance_of(part)};
+        posed.appearance.id = next_id;
         if (node.skin || !part.mesh->morph_targets.empty()) {
           if (!deformer) deformer.emplace(model_, rig_, index);
           posed.deformations = deformer->deform(*part.mesh);
@@ -69,6 +72,7 @@ class ModelPoser {
         }
         add_instances(std::move(posed), node.instances, shot);
       }
+      next_id += count_ids(node);
     }
   }
 
@@ -93,6 +97,7 @@ class ModelPoser {
     if (instances.empty()) return add(std::move(posed));
     for (const Trs& instance : instances) {
       add({posed.mesh, posed.deformations, posed.motion * to_affine(instance), posed.appearance});
+      ++posed.appearance.id;
     }
   }
 
@@ -108,14 +113,16 @@ class ModelPoser {
 
 Shot pose_contents(const Scene& scene, const Span& span) {
   Shot shot;
+  std::uint32_t next_id = kFirstId;
   for (int index = 0; index < std::ssize(scene.objects); ++index) {
     const Object& object = scene.objects[index];
     const Material* material = object.material ? &scene.materials.at(*object.material) : nullptr;
-    const Appearance appearance{material, index, object.shadow_catcher};
+    const Appearance appearance{material, index, object.shadow_catcher, next_id};
     if (const Shape* shape = std::get_if<Shape>(&object.geometry)) {
       add_shape(*shape, resample(path_of(object.placement, span), span), appearance, shot);
+      ++next_id;
     } else {
-      ModelPoser(scene.settings, object, appearance, span).add_to(shot);
+      ModelPoser(scene.settings, object, appearance, span).add_to(shot, next_id);
     }
   }
   for (const Light& light : scene.lights) {

@@ -108,12 +108,15 @@ bool is_lit_by_glow(const Subject& subject, const std::optional<Point>& eye) {
   const Shot& shot = subject.at_start();
   double power = 0;
   for_each_emitter(shot, [&](const Probe&, double part) { power += part; });
-  if (power <= kLeastGlow * subject.bounds().area()) return false;
+  if (power == 0 || power <= kLeastGlow * subject.bounds().area()) return false;
   if (eye && is_inside(*eye, subject.bounds())) return true;
 
+  std::optional<bool>& known = subject.survey().throws_glow;
+  if (known) return *known;
   const double least = kLeastThrow * length(subject.bounds().size());
   const auto is_thrown = [&](double distance) { return distance > least && distance < kInfinity; };
-  return std::ranges::count_if(trace(shot, sample_glow(shot, power)), is_thrown) >= kLeastShareThrown * kGlowRays;
+  known = std::ranges::count_if(trace(shot, sample_glow(shot, power)), is_thrown) >= kLeastShareThrown * kGlowRays;
+  return *known;
 }
 
 Walls find_walls(const Subject& subject) {

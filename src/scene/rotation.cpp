@@ -1,5 +1,6 @@
 #include "scene/rotation.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace sfumato {
@@ -38,6 +39,26 @@ Transform rotation_by(const Point& turn) {
 
 Transform rotation_from_angles(const Point& degrees) {
   return rotation_by({0, 0, degrees.z}) * rotation_by({0, degrees.y, 0}) * rotation_by({degrees.x, 0, 0});
+}
+
+Point turn_of(const Transform& rotation) {
+  // Each row is the quaternion times four times one of its parts. The longest is the best conditioned.
+  const auto& [x, y, z, origin] = rotation;
+  const std::array<Double4, 4> rows{{{1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y},
+                                     {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
+                                     {x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
+                                     {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}}};
+  const Double4 q = std::ranges::max(rows, {}, [](const Double4& row) { return dot(row, row); });
+  const Point axis = Point{q[0], q[1], q[2]} * copysign(1.0, q[3]);
+  return normalize(axis) * (2 * atan2(length(axis), abs(q[3])) / radians(1));
+}
+
+Point angles_of(const Transform& rotation) {
+  const Point& x = rotation.x;
+  const Point last_two = Point{0, atan2(-x.z, std::hypot(x.x, x.y)), atan2(x.y, x.x)} / radians(1);
+  // What is left is a turn about X, even where the other two axes line up.
+  const Point y = inverse(rotation_from_angles(last_two)).vector(rotation.y);
+  return {atan2(y.z, y.y) / radians(1), last_two.y, last_two.z};
 }
 
 Transform rotation_toward(const Point& forward, const Point& up) {

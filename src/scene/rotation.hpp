@@ -14,6 +14,10 @@ Transform rotation_by(const Point& turn);
 /// Degrees about X, then Y, then Z, all fixed axes.
 Transform rotation_from_angles(const Point& degrees);
 
+/// The inverses of rotation_by() and rotation_from_angles().
+Point turn_of(const Transform& rotation);
+Point angles_of(const Transform& rotation);
+
 /// Turns local -Z to `forward`, with +Y toward `up`. If those two are in line, local +X is world +X.
 Transform rotation_toward(const Point& forward, const Point& up);
 

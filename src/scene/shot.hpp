@@ -10,7 +10,8 @@
 namespace sfumato {
 
 /// Local-to-world maps, evenly spaced from the first moment that any pixel sees to the last, and close enough to
-/// blend entry by entry. What stands still has one, and what only slides steadily has two.
+/// blend entry by entry. What stands still has one, and what only slides steadily has two. Any more
+/// come in an odd number, so that the middle of the shutter is exact.
 using Motion = std::vector<Affine<double>>;
 
 /// Embree takes 129 steps of a moving thing at once; a deforming mesh has no more than that.
@@ -22,6 +23,8 @@ struct Deformation {
   std::vector<Float3> positions;
   std::vector<Float3> normals;
   std::vector<Float4> tangents;
+
+  bool operator==(const Deformation&) const = default;
 };
 
 /// What meshes and shapes have in common. Pointers are into the scene, which outlives the shot.
@@ -29,6 +32,7 @@ struct Appearance {
   const Material* material = nullptr;  ///< Never null in a shot.
   int object = 0;                      ///< Into Scene::objects.
   bool shadow_catcher = false;
+  std::uint32_t id = 0;  ///< In the id pass.
 };
 
 struct PosedMesh {
@@ -59,6 +63,9 @@ struct PosedCamera {
   ShutterCurve shutter_curve = ShutterCurve::kBox;
   /// The share of a Motion's span by which the bottom row lags the top. Each row is open for the rest.
   double rolling_share = 0;
+  double pixel_aspect = 1;  ///< Height over width.
+  Double2 shift{};          ///< Of the picture's middle from the axis, right and down, at unit depth.
+  Distortion distortion{};
 };
 
 struct Shot {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scene/calibration.hpp"
 #include "scene/camera.hpp"
 #include "scene/choice.hpp"
 #include "scene/framing.hpp"
@@ -90,15 +91,12 @@ void default_pivot(Scene& scene, const Subject& subject) {
   camera.pivot = target.value_or(to_array(subject.bounds().centre()));
 }
 
-}  // namespace
-
-Stage set_stage(const Scene& scene, const WarningHandler& warn) {
-  validate(scene);
+Stage arrange(const Scene& scene, const WarningHandler& warn, Survey& survey) {
   Scene staged = scene;
   Settings& settings = staged.settings;
   Camera& camera = staged.camera;
-  const Subject subject(scene);
-  const bool is_empty = subject.bounds().empty() || subject.bounds().size() == Point{};
+  const Subject subject(scene, survey);
+  const bool is_empty = subject.is_empty();
   if (settings.camera || (settings.view && !is_empty)) camera.placement.reset();
   if (!settings.size) settings.size = default_size(staged);
   if (is_empty) return without_geometry(std::move(staged));
@@ -122,6 +120,25 @@ Stage set_stage(const Scene& scene, const WarningHandler& warn) {
   }
   return {std::move(staged),
           !has_studio && (lighting == Lighting::kByModelLamps || lighting == Lighting::kByModelGlow)};
+}
+
+}  // namespace
+
+Stage set_stage(const Scene& scene, const WarningHandler& warn, StageMemory& memory) {
+  validate(scene, memory.sound);
+  memory.sound = scene;
+  place_by_extrinsics(memory.sound.camera);
+  Stage stage = arrange(memory.sound, warn, memory.survey);
+  if (scene.camera.distortion && !fills_picture(pose_camera(stage.scene, {}), *stage.scene.settings.size)) {
+    warn({.problem = "the distortion folds back before the picture's corners, which stay black",
+          .remedy = "check the coefficients, or calibrate with more points near the corners"});
+  }
+  return stage;
+}
+
+Stage set_stage(const Scene& scene, const WarningHandler& warn) {
+  StageMemory memory;
+  return set_stage(scene, warn, memory);
 }
 
 }  // namespace sfumato

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/subject.hpp"
 #include "sfumato/error.hpp"
 #include "sfumato/scene.hpp"
 
@@ -14,5 +15,14 @@ struct Stage {
 
 /// Checks the scene, frames its geometry if it has no camera, and adds the studio if it should have one.
 Stage set_stage(const Scene& scene, const WarningHandler& warn);
+
+/// What setting one stage leaves for the next.
+struct StageMemory {
+  Scene sound;  ///< The last scene that passed its checks.
+  Survey survey;
+};
+
+/// The same stage, set sooner if the scene is much like the last.
+Stage set_stage(const Scene& scene, const WarningHandler& warn, StageMemory& memory);
 
 }  // namespace sfumato

@@ -86,13 +86,14 @@ void add_studio_light(Scene& scene, const Subject& subject, const Transform& eye
 
   const double azimuth = atan2(-eye.x.z, eye.x.x) / radians(1);
   if (settings.look == Look::kOutdoor) {
-    const auto sky = paint_sky(direction_at(kSunPlace[0], kSunPlace[1]), cast<double>(to_vec(kOutdoorFloor)));
+    static const auto sky = paint_sky(direction_at(kSunPlace[0], kSunPlace[1]), cast<double>(to_vec(kOutdoorFloor)));
     scene.environment = {.map = sky, .strength = strength, .rotate = azimuth};
     scene.lights.push_back({kSun, {.rotate = {-kSunPlace[1], azimuth + kSunPlace[0], 0}}});
     scene.lights.back().lamp.strength *= strength;
     return;
   }
-  scene.environment = {.map = paint_soft_boxes(), .strength = strength, .rotate = azimuth};
+  static const auto soft_boxes = paint_soft_boxes();
+  scene.environment = {.map = soft_boxes, .strength = strength, .rotate = azimuth};
   if (settings.transparent || settings.background) return;
   settings.background = settings.look == Look::kWhite ? Color{1, 1, 1} : kBackdrop;
   if (settings.look == Look::kStudio && is_pale(subject.at_start())) settings.background = kBackdropOfPale;
@@ -103,7 +104,8 @@ void add_studio_floor(Scene& scene, const Bounds<double>& bounds, const Transfor
   const Point centre{bounds.centre().x, bounds.low.y - kFloorGap * diagonal, bounds.centre().z};
   if (eye.origin.y <= centre.y) return;
   const Color color = scene.settings.look == Look::kOutdoor ? kOutdoorFloor : kStudioFloor;
-  scene.objects.push_back({.geometry = Shape{ShapeType::kDisk, to_array(splat(kFloorWidth * diagonal))},
+  scene.objects.push_back({.name = "studio floor",
+                           .geometry = Shape{ShapeType::kDisk, to_array(splat(kFloorWidth * diagonal))},
                            .placement = {.position = to_array(centre)},
                            .material = add_material(scene, {.name = "studio floor", .color = {color}, .specular = {0}}),
                            .shadow_catcher = true});

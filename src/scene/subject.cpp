@@ -1,5 +1,7 @@
 #include "scene/subject.hpp"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 
 #include "scene/choice.hpp"
@@ -12,6 +14,7 @@ namespace {
 
 constexpr int kMostFramesSurveyed = 120;
 constexpr int kLeastMomentsSurveyed = 24;
+constexpr std::size_t kMostBytesKept = 64 << 20;
 
 /// A shadow catcher, or a level plane or disk.
 bool is_ground(const Object& object) {
@@ -40,23 +43,77 @@ std::vector<double> moments_to_survey(const Scene& scene) {
   return times;
 }
 
+Survey::Entry entry_of(const Object& object, const Settings& settings, const std::vector<double>& times) {
+  Survey::Entry entry;
+  if (const Shape* shape = std::get_if<Shape>(&object.geometry)) {
+    entry.shape = {shape->type, shape->size};
+  } else {
+    entry.model = std::get<std::shared_ptr<const Model>>(object.geometry);
+    entry.clip = chosen_clip(settings, object);
+    entry.variant = chosen_variant(settings, *entry.model);
+  }
+  entry.has_material = object.material.has_value();
+  entry.is_ground = is_ground(object);
+  for (const double time : std::span{times}.first(moves(object.placement) ? times.size() : 1)) {
+    entry.places.push_back(place(object.placement, time));
+  }
+  return entry;
+}
+
+/// Roughly, in bytes.
+std::size_t memory_of(const Shot& shot) {
+  std::size_t bytes = (shot.meshes.size() + shot.shapes.size()) * (sizeof(PosedMesh) + sizeof(Transform));
+  for (const PosedMesh& posed : shot.meshes) bytes += posed.deformations.size() * vertices_of(posed).size() * 40;
+  return bytes;
+}
+
 }  // namespace
 
-Subject::Subject(const Scene& scene)
+Subject::Subject(const Scene& scene, Survey& survey)
     : scene_(scene),
       times_(moments_to_survey(scene)),
       has_ground_(std::ranges::any_of(scene.objects, is_ground) && !std::ranges::all_of(scene.objects, is_ground)),
       at_start_(pose(start())),
-      bounds_(bounds_of(at_start_)) {
-  for (std::size_t i = 1; i < times_.size(); ++i) bounds_.add(bounds_of(pose(times_[i])));
+      survey_(survey) {
+  std::vector<Survey::Entry> entries;
+  entries.reserve(scene.objects.size());
+  for (const Object& object : scene.objects) entries.push_back(entry_of(object, scene.settings, times_));
+  if (times_ != survey.times || entries != survey.entries) survey = {times_, std::move(entries), {}, {}};
+}
+
+bool Subject::is_empty() const {
+  const auto has_extent = [](const PosedMesh& posed) {
+    return std::ranges::adjacent_find(vertices_of(posed), std::not_equal_to{}) != vertices_of(posed).end();
+  };
+  if (!at_start_.shapes.empty() || std::ranges::any_of(at_start_.meshes, has_extent)) return false;
+  return bounds().empty() || bounds().size() == Point{};
+}
+
+const Bounds<double>& Subject::bounds() const {
+  if (survey_.bounds) return *survey_.bounds;
+  Bounds<double> whole = bounds_of(at_start_);
+  for_each_later_pose([&](const Shot& shot) { whole.add(bounds_of(shot)); });
+  return survey_.bounds.emplace(whole);
 }
 
 std::vector<double> Subject::reach(std::span<const Point> directions) const {
   std::vector<double> furthest = reach_of(at_start_, directions);
-  for (std::size_t i = 1; i < times_.size(); ++i) {
-    std::ranges::transform(furthest, reach_of(pose(times_[i]), directions), furthest.begin(), std::ranges::max);
-  }
+  for_each_later_pose([&](const Shot& shot) {
+    std::ranges::transform(furthest, reach_of(shot, directions), furthest.begin(), std::ranges::max);
+  });
   return furthest;
+}
+
+void Subject::for_each_later_pose(const std::function<void(const Shot&)>& visit) const {
+  if (memory_of(at_start_) * times_.size() > kMostBytesKept) {
+    for (std::size_t i = 1; i < times_.size(); ++i) visit(pose(times_[i]));
+    return;
+  }
+  if (later_poses_.empty()) {
+    later_poses_.resize(times_.size() - 1);
+    tbb::parallel_for(std::size_t{1}, times_.size(), [&](std::size_t i) { later_poses_[i - 1] = pose(times_[i]); });
+  }
+  std::ranges::for_each(later_poses_, visit);
 }
 
 Shot Subject::pose(double time) const {

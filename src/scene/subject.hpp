@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -7,29 +9,56 @@
 
 namespace sfumato {
 
+/// What it takes a pass over all the vertices to learn. It is found when first needed, and holds until an object
+/// changes.
+struct Survey {
+  /// All that the findings depend on, of one object.
+  struct Entry {
+    std::shared_ptr<const Model> model;
+    const Clip* clip = nullptr;
+    std::optional<int> variant;
+    std::pair<ShapeType, Double3> shape;
+    bool has_material = false;
+    bool is_ground = false;
+    Motion places;
+
+    bool operator==(const Entry&) const = default;
+  };
+
+  std::vector<double> times;
+  std::vector<Entry> entries;
+  std::optional<Bounds<double>> bounds;
+  std::optional<bool> throws_glow;
+};
+
 /// What the picture is of: the geometry without any ground that it stands on, through all the scene's frames.
 class Subject {
  public:
-  /// Refers to `scene`.
-  explicit Subject(const Scene& scene);
+  /// Refers to both. `survey` is cleared unless it is of the same objects.
+  Subject(const Scene& scene, Survey& survey);
 
   /// When the first frame's shutter opens, and what is there then.
   [[nodiscard]] double start() const { return times_[0]; }
   [[nodiscard]] const Shot& at_start() const { return at_start_; }
 
   [[nodiscard]] bool has_ground() const { return has_ground_; }
-  [[nodiscard]] const Bounds<double>& bounds() const { return bounds_; }
+  /// Whether it has no extent at all.
+  [[nodiscard]] bool is_empty() const;
+  [[nodiscard]] const Bounds<double>& bounds() const;
   /// As reach_of().
   [[nodiscard]] std::vector<double> reach(std::span<const Point> directions) const;
+  [[nodiscard]] Survey& survey() const { return survey_; }
 
  private:
   [[nodiscard]] Shot pose(double time) const;
+  void for_each_later_pose(const std::function<void(const Shot&)>& visit) const;
 
   const Scene& scene_;
   std::vector<double> times_;
   bool has_ground_;
   Shot at_start_;
-  Bounds<double> bounds_;
+  Survey& survey_;
+  mutable std::vector<Shot> later_poses_;  ///< Kept if they are small.
 };
 
 }  // namespace sfumato

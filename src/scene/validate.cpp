@@ -79,10 +79,34 @@ void check_placement(const Placement& placement, const Check& check) {
   }
 }
 
+void check_calibration(const Scene& scene, const Check& check) {
+  constexpr Range kFocalPixels{1e-3, 1e9};
+  const Camera& camera = scene.camera;
+  check.value("intrinsics", camera.intrinsics, {-1e9, 1e9});
+  if (camera.intrinsics) {
+    check.value("fx", (*camera.intrinsics)[0], kFocalPixels);
+    check.value("fy", (*camera.intrinsics)[1], kFocalPixels);
+    check.that(scene.settings.size.has_value(), "intrinsics are in pixels, and the picture has no size",
+               "set size to that of the calibrated pictures");
+  }
+  check.value("distortion", camera.distortion, {-1e6, 1e6});
+  check.that(camera.projection.value_or(Projection::kPerspective) == Projection::kPerspective ||
+                 (!camera.intrinsics && !camera.distortion),
+             "intrinsics and distortion belong to a perspective camera", "leave out projection");
+  check.value("rvec", camera.rvec);
+  check.value("tvec", camera.tvec);
+  const Placement given = camera.placement.value_or(Placement{});
+  const bool is_placed =
+      given.position != Double3{} || given.rotate != Double3{} || given.look_at || !given.keys.empty();
+  check.that(!is_placed || (!camera.rvec && !camera.tvec), "it is placed both by rvec and tvec and in the usual way",
+             "leave out position, rotate, look_at and keys, or else rvec and tvec");
+}
+
 void check_camera(const Scene& scene) {
   const Camera& camera = scene.camera;
   const Check check("the camera");
   if (camera.placement) check_placement(*camera.placement, check);
+  check_calibration(scene, check);
   check.value("focal_length", camera.focal_length, kPositive);
   check.value("sensor_width", camera.sensor_width, kPositive);
   check.value("view_width", camera.view_width, kPositive);
@@ -148,7 +172,7 @@ void check_choice(std::string_view kind, const std::optional<std::string>& wante
 
 }  // namespace
 
-void validate(const Scene& scene) {
+void validate(const Scene& scene, const Scene& sound) {
   check_ranges(scene.settings, Check(""));
   check_agreement(scene.settings, Check(""));
   check_camera(scene);
@@ -160,6 +184,16 @@ void validate(const Scene& scene) {
     check_placement(scene.lights[i].placement, check);
   }
 
+  std::unordered_set<const Model*> sound_models;
+  std::unordered_set<const Mesh*> sound_meshes;
+  for (const Object& object : sound.objects) {
+    const Model* model = model_of(object);
+    if (model == nullptr || !sound_models.insert(model).second) continue;
+    for (const Node& node : model->nodes) {
+      for (const Part& part : node.parts) sound_meshes.insert(part.mesh.get());
+    }
+  }
+
   std::unordered_set<const Model*> seen;
   std::vector<std::vector<std::string>> clips;
   std::vector<std::vector<std::string>> variants;
@@ -167,7 +201,7 @@ void validate(const Scene& scene) {
     check_object(scene, i);
     const Model* model = model_of(scene.objects[i]);
     if (model == nullptr || !seen.insert(model).second) continue;
-    validate(*model);
+    if (!sound_models.contains(model)) validate(*model, sound_meshes);
     clips.push_back(names_of(model->clips));
     variants.push_back(model->variants);
   }

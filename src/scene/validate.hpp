@@ -1,13 +1,18 @@
 #pragma once
 
+#include <unordered_set>
+
 #include "sfumato/scene.hpp"
 
 namespace sfumato {
 
-/// Throws Error unless every value is in range, every name is known and no settings contradict each other.
-void validate(const Scene& scene);
+/// Throws Error unless every value is in range, every name is known and no settings contradict each other. The models
+/// and meshes of `sound`, which has passed before, are not looked through again.
+void validate(const Scene& scene, const Scene& sound = {});
 
 /// Throws Error unless the model keeps the promises of model.hpp.
 void validate(const Model& model);
+/// The same, but it skips the meshes in `sound`, and adds the model's to them.
+void validate(const Model& model, std::unordered_set<const Mesh*>& sound);
 
 }  // namespace sfumato

@@ -89,6 +89,11 @@ void check_channel(const Channel& channel, const Model& model, const Check& chec
 }  // namespace
 
 void validate(const Model& model) {
+  std::unordered_set<const Mesh*> sound;
+  validate(model, sound);
+}
+
+void validate(const Model& model, std::unordered_set<const Mesh*>& sound) {
   const Check check(model.file.empty() ? "a model" : "", model.file);
   for (const Material& material : model.materials) {
     Check(fmt::format("material '{}'", material.name), model.file).material(material);
@@ -99,11 +104,10 @@ void validate(const Model& model) {
     check.that(skin.inverse_bind_matrices.empty() || skin.inverse_bind_matrices.size() >= skin.joints.size(),
                "a skin has fewer inverse bind matrices than joints", kRemedy);
   }
-  std::unordered_set<const Mesh*> seen;
   for (std::size_t index = 0; index < model.nodes.size(); ++index) {
     check_node(model, index, check);
     for (const Part& part : model.nodes[index].parts) {
-      if (seen.insert(part.mesh.get()).second) check_mesh(*part.mesh, check);
+      if (sound.insert(part.mesh.get()).second) check_mesh(*part.mesh, check);
     }
   }
   for (const Clip& clip : model.clips) {

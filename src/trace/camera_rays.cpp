@@ -45,7 +45,8 @@ Pack central_depth(Wave& wave, const Affine<Pack>& pose, const Vec2<Pack>& centr
   return hit.distance / length(line.step);
 }
 
-Ray<Pack> camera_ray(Wave& wave, const Vec2<Pack>& centre, const Path<Pack>& path, PackMask active) {
+/// Takes the lanes that see nothing out of `active`.
+Ray<Pack> camera_ray(Wave& wave, const Vec2<Pack>& centre, const Path<Pack>& path, PackMask& active) {
   const Recipe& recipe = *wave.recipe;
   const CompiledScene& scene = wave.scene;
 
@@ -55,14 +56,14 @@ Ray<Pack> camera_ray(Wave& wave, const Vec2<Pack>& centre, const Path<Pack>& pat
     place = centre + Vec2<Pack>{recipe.filter.offset(u.x), recipe.filter.offset(u.y)};
   }
 
-  const Pack time =
-      scene.has_motion ? shutter_time(scene.camera, place.y, recipe.pattern.number(path.id, Dimension::kTime)) : 0.f;
-  const Affine<Pack> pose = scene.camera_track.segments == 0
-                                ? broadcast(scene.poses.steps(scene.camera_track).front())
-                                : pose_at(scene.poses.data(), broadcast(scene.camera_track), time);
+  const Pack time = scene.has_motion && recipe.motion
+                        ? shutter_time(scene.camera, place.y, recipe.pattern.number(path.id, Dimension::kTime))
+                        : kMidShutter;
+  const Affine<Pack> pose = pose_at(scene.poses.data(), scene.camera_track, time);
 
   Sightline<Pack> line = central_sightline(scene.camera, place);
-  if (scene.camera.lens_radius > 0) {
+  active = in_view(scene.camera, line, active);
+  if (scene.camera.lens_radius > 0 && recipe.defocus) {
     const Vec3<Pack> on_lens = aperture_point(scene.camera, recipe.pattern.point(path.id, Dimension::kLens));
     line = recipe.lens == Lens::kThin
                ? through_lens(scene.camera, line, on_lens)
@@ -83,7 +84,7 @@ Ray<Pack> camera_ray(Wave& wave, const Vec2<Pack>& centre, const Path<Pack>& pat
   std::ranges::fill(samples.catches, Catch{});
 
   for (std::uint32_t first = 0; first < slots.size; first += kLanes) {
-    const PackMask active = first_lanes(min(slots.size - first, kLanes));
+    PackMask active = first_lanes(min(slots.size - first, kLanes));
     Path<Pack> path{.ray = {},
                     .throughput = splat(Pack{1.f}),
                     .id = {load(&slots.seed[first]), load(&slots.index[first]), load(&slots.count[first])},

@@ -47,6 +47,11 @@ class WaveTracer final : public Tracer {
     return wave_.rays;
   }
 
+  void label(const Recipe& recipe, int row, const Labels& labels) override {
+    wave_.recipe = &recipe;
+    label_row(wave_, row, labels);
+  }
+
  private:
   void flush(Film& film) {
     trace_wave(wave_, runs_, film);

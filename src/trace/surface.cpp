@@ -70,12 +70,11 @@ Corners::Corners(const CompiledScene& scene, const Hit<Pack>& hit, Pack time, Pa
   for_each_lane(is_mesh, [&](int lane) {
     const CompiledMesh& mesh = *scene.meshes[surfaces[lane]];
     const std::uint32_t corners = mesh.corners;
-    const std::size_t first = std::size_t{primitives[lane]} * corners;
     const float place = times[lane] * to_float(mesh.steps - 1);
     windings[lane] = corners < 3 ? 0 : select(mesh.mirrored, -1.f, 1.f);
     has_extras = has_extras || !mesh.extras.empty();
     for (std::uint32_t i = 0; i < 3; ++i) {
-      const std::size_t in_step = corners == 3 ? mesh.indices[first + i] : first + min(i, corners - 1);
+      const std::size_t in_step = mesh.vertex_of(primitives[lane], i);
       const std::size_t index = in_step + std::size_t{to_uint(place)} * mesh.vertex_count;
       vertex_rows[i][lane] = &mesh.vertices[index];
       if (!mesh.extras.empty()) extra_rows[i][lane] = &mesh.extras[index];

@@ -10,6 +10,7 @@
 #include "optics/pixel_filter.hpp"
 #include "sampling/pattern.hpp"
 #include "trace/film.hpp"
+#include "trace/labels.hpp"
 
 namespace sfumato {
 
@@ -22,6 +23,8 @@ struct Recipe {
   bool gloss = true;
   bool translucency = true;
   bool penumbra = true;
+  bool defocus = true;
+  bool motion = true;
 
   int bounces = 16;
   bool follows_diffuse = true;    ///< Otherwise a ray from a matte surface finds lights, and goes no further.
@@ -51,6 +54,9 @@ class Tracer {
   /// Adds the jobs' samples to the film, and returns the number of rays of all kinds. The result depends on nothing
   /// but the jobs. Two threads must not work on one pixel.
   virtual std::uint64_t trace(const Recipe& recipe, std::span<const Job> jobs, Film& film) = 0;
+
+  /// Fills one row of the picture's labels.
+  virtual void label(const Recipe& recipe, int row, const Labels& labels) = 0;
 };
 
 using MakeTracer = Tracer*(const CompiledScene& scene);

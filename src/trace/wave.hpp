@@ -136,5 +136,7 @@ void shade_hits(Wave& wave);
 void add_unblocked_light(Wave& wave);
 void add_to_film(Wave& wave, std::span<const Run> runs, Film& film);
 
+void label_row(Wave& wave, int row, const Labels& labels);
+
 }  // namespace SFUMATO_ISA
 }  // namespace sfumato

@@ -111,6 +111,26 @@ TEST_F(Program, NamesThePictureAfterTheInputAndSaysSo) {
   EXPECT_EQ(files(), Files{"scene.png"});
 }
 
+TEST_F(Program, PassesAreLayersOfAnExr) {
+  EXPECT_EQ(render({"--passes", "depth,id,motion", "-o", "a.png", "-o", "a.exr"}).status, 0);
+  EXPECT_EQ(files(), (Files{"a.png", "a.exr"}));
+  const std::string bytes = read_file(folder / "a.exr");
+  for (const char* words : {"depth.Z", "id.X", "forward.u", R"("id_names": ["sky", "ball"])"}) {
+    EXPECT_NE(bytes.find(words), std::string::npos) << words;
+  }
+  EXPECT_NEAR(picture("a.exr").pixels.at(0)[0], 0.25, 1e-6);
+}
+
+TEST_F(Program, PassesAreOtherwiseFilesBesideThePicture) {
+  EXPECT_EQ(render({"--passes", "depth,sharp", "--frames", "0:0", "--shutter", "0", "-o", "#.png"}).status, 0);
+  EXPECT_EQ(files(), (Files{"0.png", "0.depth.exr", "0.sharp.png", "0.metadata.json"}));
+  EXPECT_NEAR(picture("0.depth.exr").pixels.at(4 * 15 + 7)[0], 7, 1e-5);
+  EXPECT_TRUE(has(read_file(folder / "0.metadata.json"), R"("tvec": [)"));
+  EXPECT_EQ(render({"--passes", "id", "--separate-passes", "-o", "b.exr"}).status, 0);
+  EXPECT_EQ(picture("b.id.exr").pixels.at(4 * 15 + 7)[0], 1);
+  EXPECT_TRUE(has(render({"--passes", "sharp", "-o", "c.png", "-o", "c.sharp.png"}).err, "two outputs"));
+}
+
 TEST_F(Program, OptionsWinOverTheFile) {
   const Outcome outcome = render({"--size", "20x10", "--samples=3", "--set", "environment.color=[2, 2, 2]",
                                   "--exposure", "-1", "-o", "a.pfm", "-o", "b.JPG", "--stats", "s.json", "--quiet"});

@@ -1,3 +1,5 @@
+#include "io/image/exr.hpp"
+
 #include <IexBaseExc.h>
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
@@ -6,6 +8,7 @@
 #include <ImfOutputFile.h>
 #include <ImfRgbaFile.h>
 #include <ImfStdIO.h>
+#include <ImfStringAttribute.h>
 
 #include <algorithm>
 #include <cstring>
@@ -112,23 +115,30 @@ Bitmap decode_exr(std::string_view bytes, const std::filesystem::path& file) {
   }
 }
 
-std::string encode_exr(const Image& image) {
-  Imf::Header header{image.size.width, image.size.height};
+std::string encode_exr(const Size& size, std::span<const ExrChannel> channels, const std::string& metadata) {
+  Imf::Header header{size.width, size.height};
   header.zipCompressionLevel() = 1;
+  if (!metadata.empty()) header.insert("sfumato", Imf::StringAttribute{metadata});
   Imf::FrameBuffer frame;
-  const float* first = image.pixels.front().data();
-  for (const char* name : {"R", "G", "B", "A"}) {
+  for (const auto& [name, first, stride] : channels) {
     header.channels().insert(name, Imf::Channel{Imf::FLOAT});
-    frame.insert(name, Imf::Slice::Make(Imf::FLOAT, first++, header.dataWindow(), sizeof(Float4)));
+    frame.insert(name, Imf::Slice::Make(Imf::FLOAT, first, header.dataWindow(), stride * sizeof(float)));
   }
 
   Imf::StdOSStream stream;
   {
     Imf::OutputFile output{stream, header, kNoThreads};  // its table of rows is written as it closes
     output.setFrameBuffer(frame);
-    output.writePixels(image.size.height);
+    output.writePixels(size.height);
   }
   return stream.str();
+}
+
+std::string encode_exr(const Image& image) {
+  const float* first = image.pixels.front().data();
+  const std::array<ExrChannel, 4> rgba{
+      {{"R", first, 4}, {"G", first + 1, 4}, {"B", first + 2, 4}, {"A", first + 3, 4}}};
+  return encode_exr(image.size, rgba, "");
 }
 
 }  // namespace sfumato

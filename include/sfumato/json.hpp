@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-namespace sfumato::cli::json {
+namespace sfumato::json {
 
 using Members = std::vector<std::pair<std::string, std::string>>;
 
@@ -22,4 +22,4 @@ std::string object(const Members& members);
 /// An object with a line for each member.
 std::string document(const Members& members);
 
-}  // namespace sfumato::cli::json
+}  // namespace sfumato::json

@@ -1,4 +1,4 @@
-#include "json.hpp"
+#include "sfumato/json.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <locale>
 
-namespace sfumato::cli::json {
+namespace sfumato::json {
 namespace {
 
 bool is_utf8(const std::u8string& text) {
@@ -46,4 +46,4 @@ std::string object(const Members& members) { return "{" + joined(members, ", ") 
 
 std::string document(const Members& members) { return "{\n  " + joined(members, ",\n  ") + "\n}\n"; }
 
-}  // namespace sfumato::cli::json
+}  // namespace sfumato::json

@@ -1,0 +1,47 @@
+#include "render/passes.hpp"
+
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+
+#include <cstring>
+
+namespace sfumato {
+
+bool needs_motion(const std::set<Pass>& passes) {
+  return passes.contains(Pass::kFlow) || passes.contains(Pass::kMotion);
+}
+
+std::map<Pass, Layer> trace_labels(const std::set<Pass>& passes, const CompiledScene& scene, const Isa& isa,
+                                   const Recipe& recipe) {
+  const std::size_t pixels = std::size_t{to_uint(scene.camera.size.x)} * to_uint(scene.camera.size.y);
+  std::map<Pass, Layer> layers;
+  const auto make = [&]<class T>(Pass pass, int channels, T*& values) {
+    if (!passes.contains(pass)) return;
+    Layer& layer = layers[pass];
+    layer.channels = channels;
+    values = layer.values.emplace<std::vector<T>>(pixels * channels).data();
+  };
+  Labels labels;
+  make(Pass::kDepth, 1, labels.depth);
+  make(Pass::kDistance, 1, labels.distance);
+  make(Pass::kNormal, 3, labels.normal);
+  make(Pass::kAlbedo, 3, labels.albedo);
+  make(Pass::kId, 1, labels.id);
+  make(Pass::kFlow, 2, labels.flow);
+  make(Pass::kMotion, 4, labels.motion);
+  if (layers.empty()) return layers;
+
+  tbb::enumerable_thread_specific<std::unique_ptr<Tracer>> tracers{
+      [&] { return std::unique_ptr<Tracer>{isa.make_tracer(scene)}; }};
+  tbb::parallel_for(0, static_cast<int>(scene.camera.size.y),
+                    [&](int row) { tracers.local()->label(recipe, row, labels); });
+  return layers;
+}
+
+Layer layer_of(const Image& image) {
+  std::vector<float> values(4 * image.pixels.size());
+  std::memcpy(values.data(), image.pixels.data(), values.size() * sizeof(float));
+  return {4, std::move(values)};
+}
+
+}  // namespace sfumato

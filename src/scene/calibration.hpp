@@ -1,0 +1,21 @@
+// Cameras in OpenCV's terms, going in and coming out.
+#pragma once
+
+#include "scene/shot.hpp"
+#include "sfumato/passes.hpp"
+
+namespace sfumato {
+
+/// Turns `rvec` and `tvec` into the camera's placement.
+void place_by_extrinsics(Camera& camera);
+
+/// Sets the view's width, its shift and the pixels' shape.
+void apply_intrinsics(const Double4& intrinsics, const Size& size, PosedCamera& camera);
+
+/// Whether some ray reaches each corner of the picture through the lens's distortion.
+bool fills_picture(const PosedCamera& camera, const Size& size);
+
+/// `camera` is that of the staged scene's shot of `frame`.
+Calibration calibrate(const Scene& scene, int frame, const PosedCamera& camera);
+
+}  // namespace sfumato

@@ -1,0 +1,1 @@
+sfumato_test(passes SOURCES labels_test.cpp update_test.cpp LINKS sfumato)
