@@ -17,4 +17,7 @@ void check_output_path(const std::filesystem::path& file);
 /// The bytes that write_image would put in a file of this name.
 std::string encode_image(const std::filesystem::path& file, const Image& image, const Display& display);
 
+/// The bytes of sRGB that a PNG would hold: 4 channels with straight alpha, or 3 as that looks on a white page.
+Bitmap to_bitmap(const Image& image, const Display& display, int channels);
+
 }  // namespace sfumato

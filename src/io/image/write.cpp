@@ -81,6 +81,10 @@ std::string encode_image(const std::filesystem::path& file, const Image& image, 
   return format == Format::kPfm ? encode_pfm(image) : encode_hdr(image);
 }
 
+Bitmap to_bitmap(const Image& image, const Display& display, int channels) {
+  return develop(image, display, channels == 3 ? 3 : 4);
+}
+
 void write_image(const std::filesystem::path& file, const Image& image, const Display& display) {
   write_file(file, encode_image(file, image, display));
 }
