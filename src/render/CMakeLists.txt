@@ -1,7 +1,7 @@
 sfumato_layer(render
   SOURCES allocate.cpp denoise.cpp edge_map.cpp error_map.cpp exposure.cpp frame.cpp frame_files.cpp passes.cpp
           meter.cpp pattern_picture.cpp
-          recipe.cpp renderer.cpp rounds.cpp
+          recipe.cpp renderer.cpp rounds.cpp threads.cpp
   LINKS sfumato_trace sfumato_display sfumato_image)
 
 # Long renders. xxHash is used as a header alone.
