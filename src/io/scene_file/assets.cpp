@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "io/scene_file/convert.hpp"
+#include "sfumato/modelling.hpp"
 #include "sfumato/read_model.hpp"
 
 namespace sfumato::scene_file {
@@ -17,18 +18,7 @@ std::shared_ptr<const Model> turned_upright(const std::shared_ptr<const Model>& 
   if (up == UpAxis::kY) return model;
   constexpr Matrix kZToY{{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, -1, 0, 0}}};
   constexpr Matrix kXToY{{{0, -1, 0, 0}, {1, 0, 0, 0}, {0, 0, 1, 0}}};
-
-  Model turned = *model;
-  turned.up = UpAxis::kY;
-  for (Node& node : turned.nodes) node.parent = node.parent.value_or(-1) + 1;
-  for (Skin& skin : turned.skins) {
-    for (int& joint : skin.joints) ++joint;
-  }
-  for (Clip& clip : turned.clips) {
-    for (Channel& channel : clip.channels) ++channel.node;
-  }
-  turned.nodes.insert(turned.nodes.begin(), Node{.matrix = up == UpAxis::kZ ? kZToY : kXToY});
-  return std::make_shared<const Model>(std::move(turned));
+  return std::make_shared<const Model>(place_copies(*model, {up == UpAxis::kZ ? &kZToY : &kXToY, 1}));
 }
 
 }  // namespace
@@ -39,10 +29,12 @@ Stamp::Stamp(const std::filesystem::path& file) {
   size = std::filesystem::file_size(file, missing);
 }
 
-void Assets::request(const Value& path, std::shared_ptr<const Bitmap>& into) { file_at(path).bitmaps.push_back(&into); }
+void Assets::request(const Value& path, std::shared_ptr<const Bitmap>& into) {
+  if (!take_asset(path, into)) file_at(path).bitmaps.push_back(&into);
+}
 
 void Assets::request(const Value& path, std::optional<UpAxis> up, std::shared_ptr<const Model>& into) {
-  file_at(path).models.emplace_back(up, &into);
+  if (!take_asset(path, into)) file_at(path).models.emplace_back(up, &into);
 }
 
 void Assets::read_all(const WarningHandler& warn) const {

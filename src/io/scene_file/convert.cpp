@@ -56,6 +56,7 @@ double to_real(const Value& value, const Limits& limits) {
   if (!(std::abs(*number) <= std::numeric_limits<float>::max())) {
     fail_as_not(value, "a finite number", "check what worked this value out");
   }
+  if (value.is_carried()) return *number;
   if (*number < limits.least || *number > limits.most || (limits.excludes_least && *number == limits.least)) {
     fail_as_not(value, to_string(limits), "choose a value in that range");
   }
@@ -99,7 +100,9 @@ std::vector<Value> to_parts(const Value& value, std::size_t count, Count rule, s
 }
 
 void convert(const Value& value, bool& into, const Limits& /*limits*/) {
-  if (value.word != "true" && value.word != "false") fail_as_not(value, "true or false", "write it in lower case");
+  if (value.word != "true" && value.word != "false") {
+    fail_as_not(value, "true or false", value.is_edit() ? "give a boolean" : "write it in lower case");
+  }
   into = value.word == "true";
 }
 
@@ -107,7 +110,7 @@ void convert(const Value& value, std::string& into, const Limits& /*limits*/) { 
 
 void convert(const Value& value, std::filesystem::path& into, const Limits& /*limits*/) {
   std::string path = to_word(value, "a file's path");
-  if (value.is_override()) {
+  if (value.is_override() || value.is_edit()) {
     into = value.file = path;
     return;
   }

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <cctype>
+#include <cmath>
 #include <span>
 #include <type_traits>
 
 #include "io/scene_file/convert.hpp"
+#include "io/scene_file/to_data.hpp"
 
 namespace sfumato::scene_file {
 namespace {
@@ -59,8 +61,18 @@ T uniform(float value) {
 
 /// Tells "oak.png" from "0.5" and "#ff8000".
 bool names_a_file(const Value& value) {
+  if (value.kind == Value::Kind::kAsset) return true;
   const std::string extension = std::filesystem::path{value.word}.extension().string();
   return extension.size() > 1 && std::isalpha(static_cast<unsigned char>(extension[1])) != 0;
+}
+
+template <class T>
+bool needs_image(const Field<T>& field) {
+  return field.key.ends_with("normal");
+}
+
+void request_image(const Value& image, Texture& texture, Assets& assets) {
+  if (!take_asset(image, texture)) assets.request(image, texture.bitmap);
 }
 
 /// How many times the bitmap repeats along each unit of U and V.
@@ -106,8 +118,8 @@ void read_texture_table(const Value& value, const Field<T>& field, Textured<T>& 
     texture = {.bitmap = make_checker<T>(*checker, field.limits), .nearest = true};
     set_repeats(texture, {repeats[0] / 2, repeats[1] / 2});
   } else if (file != nullptr) {
-    assets.request(*file, texture.bitmap);
-    set_repeats(texture, repeats);
+    request_image(*file, texture, assets);
+    if (scale != nullptr) set_repeats(texture, repeats);
   } else {
     fail(value.place, "a texture needs a 'file' or a 'checker'", R"(write { file = "oak.png" }, for example)");
   }
@@ -121,7 +133,7 @@ void read_field(Table& table, const Field<T>& field, Material& material, Assets&
   if (value == nullptr) return;
   Textured<T>& into = material.*field.member;
   if (value->kind != Value::Kind::kTable && !names_a_file(*value)) {
-    if (field.key.ends_with("normal")) fail_as_not(*value, "an image", R"(write { file = "bumps.png", factor = 0.5 })");
+    if (needs_image(field)) fail_as_not(*value, "an image", R"(write { file = "bumps.png", factor = 0.5 })");
     convert(*value, into.factor, field.limits);
     return;
   }
@@ -130,8 +142,16 @@ void read_field(Table& table, const Field<T>& field, Material& material, Assets&
   if (value->kind == Value::Kind::kTable) {
     read_texture_table(*value, field, into, assets);
   } else {
-    assets.request(*value, into.texture->bitmap);
+    request_image(*value, *into.texture, assets);
   }
+}
+
+template <class T>
+Entry to_entry(const Field<T>& field, const Material& material) {
+  const auto& [factor, texture] = material.*field.member;
+  const std::string key{field.key};
+  if (texture) return {key, Entry::Table{{{"file", Asset{*texture}}, {"factor", to_data(factor)}}}};
+  return {key, needs_image(field) ? Entry::Data{} : to_data(factor)};
 }
 
 }  // namespace
@@ -164,3 +184,20 @@ std::vector<const Bitmap*> bitmaps_of(const Material& material) {
 }
 
 }  // namespace sfumato::scene_file
+
+sfumato::Entries sfumato::keys_of(const Material& material) {
+  using scene_file::to_data;
+  const bool absorbs = std::isfinite(material.attenuation_distance);
+  Entries entries{{"ior", to_data(material.ior)},
+                  {"thin", material.thin},
+                  {"attenuation_color", to_data(material.attenuation_color)},
+                  {"attenuation_distance", absorbs ? to_data(material.attenuation_distance) : Entry::Data{}},
+                  {"emits_from_back", material.emits_from_back},
+                  {"unlit", material.unlit},
+                  {"opacity_cutoff", to_data(material.opacity_cutoff)},
+                  {"anisotropy_rotation", to_data(material.anisotropy_rotation)},
+                  {"iridescence_ior", to_data(material.iridescence_ior)}};
+  for (const auto& field : scene_file::kColors) entries.push_back(to_entry(field, material));
+  for (const auto& field : scene_file::kNumbers) entries.push_back(to_entry(field, material));
+  return entries;
+}

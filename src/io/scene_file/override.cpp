@@ -14,14 +14,6 @@
 namespace sfumato::scene_file {
 namespace {
 
-/// The full key that an option's name stands for. Other keys stand for themselves.
-std::string key_for(const Override& change) {
-  if (change.key == "environment") return "environment.file";
-  if (change.key == "focus") return parse_number(change.value) ? "camera.focus_distance" : "camera.focus_on";
-  const auto option = std::ranges::find(options(), flag_of({.name = change.key}), flag_of);
-  return option == options().end() || option->table.empty() ? change.key : option->table + "." + option->name;
-}
-
 /// Splits at the dots that are outside double quotes.
 std::vector<std::string> steps_of(std::string_view key) {
   std::vector<std::string> steps(1);
@@ -98,6 +90,13 @@ void unset(Value& parent, std::span<const std::string> steps, const Place& place
 }
 
 }  // namespace
+
+std::string key_for(const Override& change) {
+  if (change.key == "environment") return "environment.file";
+  if (change.key == "focus") return parse_number(change.value) ? "camera.focus_distance" : "camera.focus_on";
+  const auto option = std::ranges::find(options(), flag_of({.name = change.key}), flag_of);
+  return option == options().end() || option->table.empty() ? change.key : option->table + "." + option->name;
+}
 
 void apply_override(const Override& change, Value& root) {
   const std::string label = change.label.empty() ? change.key + "=" + change.value : change.label;

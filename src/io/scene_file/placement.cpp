@@ -67,15 +67,18 @@ std::optional<Placement> read_placement(Table& table) {
   read(rotate, placement.rotate);
   read(look_at, placement.look_at);
   const bool is_aimed = look_at != nullptr || is_keyed(placement, &Key::look_at);
-  if (keys != nullptr && is_aimed && (rotate != nullptr || is_keyed(placement, &Key::rotate))) {
+  const bool is_turned = rotate != nullptr && (!rotate->is_edit() || placement.rotate != Double3{});
+  if (keys != nullptr && is_aimed && (is_turned || is_keyed(placement, &Key::rotate))) {
     fail(keys->key_place, "'rotate' and 'look_at' cannot both be given", "use one of them, in the keys and outside");
   }
-  if (look_at != nullptr && placement.look_at == placement.position && placement.keys.empty()) {
+  if (look_at != nullptr && !look_at->is_edit() && placement.look_at == placement.position && placement.keys.empty()) {
     fail(look_at->place, "'look_at' is the same point as 'position'",
          "move one of them; position is 0, 0, 0 unless set");
   }
 
-  const Value* up = table.find_if(is_aimed, "up", "what has no 'look_at'");
+  const Value* up = table.find("up");
+  if (up != nullptr && !up->is_edit()) table.find_if(is_aimed, "up", "what has no 'look_at'");
+  is_placed |= up != nullptr;
   read(up, placement.up);
   if (up != nullptr && placement.up == Double3{}) fail(up->place, "'up' has no direction", "the default is [0, 1, 0]");
   return is_placed ? std::optional{placement} : std::nullopt;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "io/scene_file/convert.hpp"
+#include "io/scene_file/to_data.hpp"
 #include "scene/suggest.hpp"
 #include "sfumato/options.hpp"
 
@@ -21,6 +22,7 @@ constexpr double kMostFrames = 1'000'000;
 struct Row {
   Option option;
   std::function<void(const Value&, const Limits&, Scene&)> read{};
+  std::function<Entry::Data(const Scene&)> value{};
 };
 
 template <class T>
@@ -103,11 +105,11 @@ void describe(Option& option, const std::optional<T>& /*initial*/) {
 }
 
 template <class T>
-T& field_of(Scene& scene, T Settings::* field) {
+auto& field_of(auto& scene, T Settings::* field) {
   return scene.settings.*field;
 }
 template <class T>
-T& field_of(Scene& scene, T Camera::* field) {
+auto& field_of(auto& scene, T Camera::* field) {
   return scene.camera.*field;
 }
 
@@ -122,9 +124,10 @@ struct Rows {
     option.group = group;
     option.table = table;
     describe(option, Owner{}.*field);
-    all.push_back({std::move(option), [=](const Value& value, const Limits& limits, Scene& scene) {
-                     converter(value, field_of(scene, field), limits);
-                   }});
+    const auto read_into = [=](const Value& value, const Limits& limits, Scene& scene) {
+      converter(value, field_of(scene, field), limits);
+    };
+    all.push_back({std::move(option), read_into, [=](const Scene& scene) { return to_data(field_of(scene, field)); }});
   }
 
   /// An option with no key of its own: see key_for().
@@ -294,10 +297,18 @@ const std::vector<Row>& rows() {
 }  // namespace
 
 void read_options(Table& table, std::string_view table_name, Scene& scene) {
-  for (const auto& [option, read_into] : rows()) {
-    if (option.table != table_name) continue;
-    if (const Value* value = table.find(option.name)) read_into(*value, option.limits, scene);
+  for (const Row& row : rows()) {
+    if (row.option.table != table_name) continue;
+    if (const Value* value = table.find(row.option.name)) row.read(*value, row.option.limits, scene);
   }
+}
+
+Entries option_values(std::string_view table_name, const Scene& scene) {
+  Entries entries;
+  for (const Row& row : rows()) {
+    if (row.option.table == table_name) entries.push_back({row.option.name, row.value(scene)});
+  }
+  return entries;
 }
 
 }  // namespace scene_file

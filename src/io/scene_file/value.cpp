@@ -14,6 +14,7 @@ namespace {
 
 std::string describe(const Value& value) {
   if (value.kind == Value::Kind::kWord) return fmt::format("'{}'", value.word);
+  if (value.kind == Value::Kind::kAsset) return value.asset->index() == 0 ? "a model" : "a picture";
   return value.kind == Value::Kind::kList ? fmt::format("a list of {}", value.items.size()) : "a table";
 }
 
@@ -52,9 +53,11 @@ const Value* Table::find(std::string_view key) {
 
 const Value* Table::find_if(bool applies, std::string_view key, std::string_view owner) {
   if (applies) return find(key);
-  if (const Value* value = entry(key)) {
+  const Value* value = entry(key);
+  if (value != nullptr && !value->is_carried()) {
     fail(value->key_place, fmt::format("'{}' does not apply to {}", key, owner), "remove it");
   }
+  std::erase(entries_, value);
   return nullptr;
 }
 
@@ -62,6 +65,7 @@ void Table::allow_one_of(std::string_view first, std::string_view second) {
   const Value* a = entry(first);
   const Value* b = entry(second);
   if (a == nullptr || b == nullptr || a->word == "false" || b->word == "false") return;
+  if (a->is_carried() && b->is_carried()) return;
   if (a->is_override() == b->is_override()) {
     fail(b->key_place, fmt::format("'{}' and '{}' cannot both be given", first, second), "remove one of them");
   }

@@ -9,14 +9,16 @@
 #include <vector>
 
 #include "sfumato/error.hpp"
+#include "sfumato/keys.hpp"
 
 namespace sfumato::scene_file {
 
-/// A scene file or one override.
+/// A scene file, one override, or one side of an edit: the keys that a part had, or the changes to them.
 struct Source {
   std::filesystem::path name{};
   std::string text{};
   bool is_override = false;
+  bool is_edit = false;  ///< Edits come in any order, so what keys need of each other waits until the render.
 };
 
 struct Place {
@@ -28,7 +30,7 @@ struct Place {
 
 /// Numbers, flags and strings are all words, as they are on a command line. The key decides how a word is read.
 struct Value {
-  enum class Kind : std::uint8_t { kWord, kList, kTable };
+  enum class Kind : std::uint8_t { kWord, kList, kTable, kAsset };
 
   Kind kind = Kind::kTable;
   std::string key{};  ///< The items of a list have the list's.
@@ -36,13 +38,25 @@ struct Value {
   std::vector<Value> items{};
   Place place{};
   Place key_place{};
+  std::shared_ptr<const Asset> asset{};
 
   // Noted as the tree is read, for write_toml().
   mutable bool is_displaced = false;     ///< By an override that contradicts it.
   mutable std::filesystem::path file{};  ///< What the word names, if it is a path.
 
   [[nodiscard]] bool is_override() const { return place.source->is_override; }
+  [[nodiscard]] bool is_edit() const { return place.source->is_edit; }
+  /// Whether the part had it before an edit. It is not checked again, and is dropped if it no longer applies.
+  [[nodiscard]] bool is_carried() const { return is_edit() && !is_override(); }
 };
+
+/// Whether the value is an asset of this type.
+template <class T>
+bool take_asset(const Value& value, T& into) {
+  const T* held = std::get_if<T>(value.asset.get());
+  if (held != nullptr) into = *held;
+  return held != nullptr;
+}
 
 Location locate(const Place& place);
 
