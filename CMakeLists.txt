@@ -3,16 +3,8 @@ project(Sfumato VERSION 0.1.0 DESCRIPTION "A distribution ray tracer" LANGUAGES 
 
 option(SFUMATO_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
-set(CMAKE_CXX_STANDARD 20)
-set(CMAKE_CXX_STANDARD_REQUIRED ON)
-set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+include(cmake/Compiler.cmake)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_compile_options(-Wall -Wextra -Wshadow -fno-math-errno -fno-semantic-interposition)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  add_compile_options(-Wno-maybe-uninitialized -Wno-restrict)  # both misfire inside std::string
-endif()
 
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
@@ -24,6 +16,7 @@ function(sfumato_layer name)
   add_library(sfumato_${name} STATIC ${arg_SOURCES})
   target_include_directories(sfumato_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(sfumato_${name} PUBLIC ${arg_LINKS})
+  set_property(GLOBAL APPEND PROPERTY SFUMATO_LAYERS sfumato_${name})
 endfunction()
 
 add_subdirectory(src/sampling)
@@ -42,6 +35,13 @@ target_compile_features(sfumato INTERFACE cxx_std_20)
 target_link_libraries(sfumato INTERFACE $<LINK_ONLY:sfumato_render> $<LINK_ONLY:sfumato_scene_file>)
 
 add_subdirectory(apps/cli)
+add_executable(sfumato::program ALIAS sfumato_cli)
+
+if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(python)
+elseif(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
+endif()
 
 if(SFUMATO_BUILD_TESTS)
   enable_testing()

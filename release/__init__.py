@@ -1,0 +1,1 @@
+"""Makes the wheel and the archive self-contained."""
