@@ -5,6 +5,7 @@ Other parts of the benchmark run as `./dev bench NAME`. docs/benchmark.md has th
 
 import argparse
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -48,7 +49,8 @@ def main() -> None:
     from .results import Results
     from .tables import report
 
-    out = arguments.out or arguments.cache / "results"
+    variant = "" if arguments.scale == arguments.effort == 1 else f"-{arguments.scale:g}-{arguments.effort:g}"
+    out = arguments.out or arguments.cache / f"results{variant}"
     (out / "raw").mkdir(parents=True, exist_ok=True)
     # With no section to measure, the last run is reported again.
     results = Results(out / "raw/results.json", arguments.resume or not arguments.sections)
@@ -66,4 +68,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except subprocess.CalledProcessError as failure:
+        sys.exit(f"bench: this failed, for the reason above: {' '.join(map(str, failure.cmd))}")

@@ -12,7 +12,7 @@ DRAFT_BELOW_FINAL = 8  # decibels
 @dataclass(frozen=True)
 class Case:
     scene: str
-    final: float  # decibels: near what `samples` uniform samples give a peer
+    final: float  # decibels: near what half of `samples` give a peer
     peers: tuple[str, ...] = PATH_TRACERS
     untuned: bool = False
     without: str = ""  # "motion" or "layers": switched off for both, since the peer lacks it
@@ -31,15 +31,15 @@ class Case:
 CASES = (
     Case("pool", 40, ("cycles", "ospray")),
     Case("pool", 40, ("mitsuba",), without="motion"),
-    Case("box", 36),
-    Case("lanterns", 35),
-    Case("car", 36, ("cycles", "ospray")),
-    Case("car", 36, ("mitsuba",), without="layers"),
-    Case("fox", 44, ("cycles", "ospray")),
-    Case("fox", 44, ("mitsuba",), without="motion"),
+    Case("box", 35),
+    Case("lanterns", 32),
+    Case("car", 35, ("cycles", "ospray")),
+    Case("car", 35, ("mitsuba",), without="layers"),
+    Case("fox", 43, ("cycles", "ospray")),
+    Case("fox", 43, ("mitsuba",), without="motion"),
     Case("staircase", 33),
-    Case("edges", 54, PEERS, pixels=256 * 256, samples=16),
-    Case("building", 33, untuned=True),
+    Case("edges", 57, PEERS, pixels=256 * 256, samples=16),
+    Case("building", 30, untuned=True),
     Case("glassware", 35, untuned=True),
-    Case("forest", 38, untuned=True),
+    Case("forest", 39, untuned=True),
 )

@@ -58,13 +58,13 @@ def time_to(target: float, curve: Sequence[tuple[float, float]]) -> Reading:
     for start, end in pairwise(curve):
         if end[1] >= target:
             return Reading(math.exp(log_time(start, end)), "interpolated")
-    last = curve[-1]
-    if len(curve) < 2 or curve[-2][0] >= last[0] or curve[-2][1] >= last[1]:
+    earlier, last = curve[-3:][0], curve[-1]  # two steps give a steadier slope than one
+    if earlier[0] >= last[0] or earlier[1] >= last[1]:
         return Reading(last[0], "at least")
     farthest = FARTHEST_EXTRAPOLATION * last[0]
-    if log_time(curve[-2], last) > math.log(farthest):
+    if log_time(earlier, last) > math.log(farthest):
         return Reading(farthest, "at least")
-    return Reading(math.exp(log_time(curve[-2], last)), "extrapolated")
+    return Reading(math.exp(log_time(earlier, last)), "extrapolated")
 
 
 def ratio(theirs: Reading, ours: Reading) -> tuple[float, str]:

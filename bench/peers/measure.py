@@ -19,9 +19,9 @@ Record = dict[str, Any]
 
 REFERENCE_SEEDS, TRIAL_SEED, SEEDS = (0, 1), 2, (3, 4, 5)
 REFERENCE_SECONDS, TRIAL_SECONDS = 12, 2.5  # of processor time, for each picture
-LONGEST_RAW, LONGEST_DENOISED = 10, 4  # seconds that a step of a curve may be expected to take
+LONGEST_RAW, LONGEST_DENOISED = 8, 3  # seconds that a step of a curve may be expected to take
 REPEAT_SECONDS = 1  # a measurement is repeated while it has taken less in all
-CLOSE_ENOUGH = 1  # decibels short of the target at which a slow curve ends
+DOUBLING_GAINS = 2  # decibels, at the least
 WORTHWHILE = 0.95  # a trial must bring error times time down to this share
 SHORTEST = 1e-3  # seconds
 THUMBNAIL_SAMPLES = 16
@@ -57,13 +57,11 @@ class Contestant:
         return self.trial
 
     def raw(self, options: Options | None = None) -> Record:
-        request = self.renderer.request(max(self.case.samples // 64, 1), self._best(options))
-        return {"options": request.options, "curves": [self._curve(request, LONGEST_RAW)]}
+        methods = [method | (options or {}) for method in self.renderer.settings.methods]
+        return self._curves(methods, max(self.case.samples // 64, 1), denoise=False)
 
     def denoised(self) -> Record:
-        denoisers = self.renderer.settings.denoisers
-        requests = [self.renderer.request(1, self._best(options), denoise=True) for options in denoisers]
-        return {"denoisers": denoisers, "curves": [self._curve(request, LONGEST_DENOISED) for request in requests]}
+        return self._curves(self.renderer.settings.denoisers, 1, denoise=True)
 
     def thumbnail(self) -> Record:
         request = self.renderer.request(THUMBNAIL_SAMPLES, self.renderer.settings.quick_start)
@@ -82,7 +80,8 @@ class Contestant:
             if sum(times) > REPEAT_SECONDS * self.effort:
                 break
         seconds, quality = max(min(times) - set_up, SHORTEST), decibels(float(np.mean(errors)))
-        return {"samples": request.samples, "seconds": seconds, "decibels": quality, "times": times, "set_up": set_up}
+        details = {"times": times, "set_up": set_up, "processor_seconds": picture.processor_seconds}
+        return {"samples": request.samples, "seconds": seconds, "decibels": quality, **details}
 
     def set_up(self, denoise: bool) -> tuple[float, float]:
         """What a picture of next to nothing takes, by the clock and in processor time."""
@@ -92,22 +91,21 @@ class Contestant:
             self._set_up[denoise] = min(p.seconds for p in pictures), min(p.processor_seconds for p in pictures)
         return self._set_up[denoise]
 
-    def _best(self, options: Options | None) -> Options:
-        return dict(self.trial["options"] | (options or {}))
+    def _curves(self, changes: list[Options], samples: int, denoise: bool) -> Record:
+        options = [self.trial["options"] | change for change in changes]
+        curves = [self._curve(self.renderer.request(samples, each, denoise=denoise)) for each in options]
+        return {"options": options, "curves": curves}
 
-    def _curve(self, request: Request, longest: float) -> list[Record]:
-        """Steps of four times the samples, up to the final quality or as far as time allows."""
+    def _curve(self, request: Request) -> list[Record]:
+        """Up to the final quality, or as far as time allows. Samples go up four times a step, or twice near the end."""
+        longest = self.effort * (LONGEST_DENOISED if request.denoise else LONGEST_RAW)
         points = [self.step(request)]
-        while request.samples < 64 * self.case.samples:
+        while request.samples < 16 * self.case.samples:
             seconds, short = points[-1]["seconds"], self.case.final - points[-1]["decibels"]
-            slow = seconds > REPEAT_SECONDS * self.effort
-            if (
-                short <= 0
-                or (slow and short < CLOSE_ENOUGH)
-                or (len(points) > 1 and 4 * seconds > longest * self.effort)
-            ):
+            if short <= 0 or (2 * seconds > longest and len(points) > 1):
                 break
-            request = replace(request, samples=4 * request.samples)
+            growth = 2 if short < DOUBLING_GAINS or 4 * seconds > longest else 4
+            request = replace(request, samples=growth * request.samples)
             points.append(self.step(request))
         return points
 

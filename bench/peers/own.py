@@ -17,7 +17,8 @@ class Ours(Contestant):
 
     def set_up(self, denoise: bool) -> tuple[float, float]:
         """Its times already leave set-up out, but for the denoiser's."""
-        return super().set_up(denoise) if denoise else (0, 0)
+        seconds, processor_seconds = super().set_up(denoise)
+        return seconds if denoise else 0, processor_seconds
 
     def off(self) -> Record:
         return self.raw({"adaptive": "off"})

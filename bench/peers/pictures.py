@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 
 from .cases import CASES, NAMES, Case
 from .error import display
-from .results import Results
+from .results import Results, best_curve
 
 COLORS = dict(zip(NAMES, ("#000000", "#e69f00", "#009e73", "#0072b2", "#cc79a7"), strict=True))  # Okabe and Ito's
 COLUMNS = 5
@@ -34,7 +34,7 @@ def draw_curves(results: Results, path: Path) -> None:
                 plot.axhline(level, color="#dddddd", linewidth=0.8, zorder=0)
             for name, title in NAMES.items():
                 if record := results.get(case.name, name, "raw"):
-                    points = np.array([(point["seconds"], point["decibels"]) for point in record["curves"][0]])
+                    points = np.array(best_curve(record, case.final))
                     (line,) = plot.plot(*points.T, ".--" if case.without else ".-", color=COLORS[name], linewidth=1.2)
                     if title not in legend or not case.without:
                         legend[title] = line

@@ -27,7 +27,8 @@ def race(arguments: Namespace, tools: Tools, results: Results) -> bool:
     """Whether every render worked."""
     worked = True
     for case in CASES:
-        if case.scene not in arguments.scenes:
+        for_other_peers = case.without and arguments.peers and not set(case.peers) & set(arguments.peers)
+        if case.scene not in arguments.scenes or for_other_peers:
             continue
         try:
             stage = prepare(case, arguments.cache, arguments.data, arguments.scale)

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from .. import PROGRAM
-from .drivers.protocol import THREADS, Options, Picture, Request
+from .drivers.protocol import THREADS, Options, Picture, Request, timed
 from .install import Tools
 from .stage import Stage
 
@@ -29,7 +29,8 @@ class RenderError(Exception):
 class Settings:
     defaults: Options
     trials: list[Options] = field(default_factory=list)  # each in turn is kept if it helps
-    denoisers: list[Options] = field(default_factory=list)  # each gets a curve, and the best counts
+    methods: list[Options] = field(default_factory=lambda: [{}])  # each gets a curve, and the best counts
+    denoisers: list[Options] = field(default_factory=list)  # likewise
     reference: Options = field(default_factory=dict)
     quick_start: Options = field(default_factory=dict)
 
@@ -80,7 +81,7 @@ SETTINGS = {
     ),
     "povray": Settings(
         {"method": "recursive", "threshold": 0.02},
-        trials=[{"method": "square"}, {"threshold": 0.1}, {"threshold": 0.005}],
+        methods=[{"method": method, "threshold": step} for method in ("recursive", "square") for step in (0.03, 0.2)],
         reference={"method": "grid"},
     ),
 }
@@ -145,14 +146,15 @@ class Sfumato(Renderer):
     def render(self, request: Request, name: str = "out") -> Picture:
         stats = self.scratch / f"{name}.json"
         isa = {"SFUMATO_ISA": request.options["isa"]} if "isa" in request.options else {}
-        run([*self.one_shot(request, f"{name}.pfm")[0], "--stats", str(stats)], **isa)
+        with timed() as process:
+            run([*self.one_shot(request, f"{name}.pfm")[0], "--stats", str(stats)], **isa)
         self.stats = figures = json.loads(stats.read_text())
         if request.denoise and not figures["denoised"]:
             raise RenderError("this build has no denoiser")
         seconds = sum(value for stage, value in figures["seconds"].items() if stage not in SET_UP_STAGES)
         body = (self.scratch / f"{name}.pfm").read_bytes()[-12 * request.width * request.height :]
         pixels = np.frombuffer(body, "<f4").reshape(request.height, request.width, 3)[::-1]
-        return Picture(pixels, seconds, seconds * figures["threads"])
+        return Picture(pixels, seconds, process.processor_seconds)
 
 
 class Peer(Renderer):

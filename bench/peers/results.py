@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from .drivers.protocol import THREADS
+from .error import time_to
 from .measure import Record
 from .stage import Stage
 
@@ -41,6 +42,16 @@ class Results:
         draft = self.path.with_suffix(".part")
         draft.write_text(json.dumps({"run": self.run, "hardware": hardware(), "scenes": self.scenes}, indent=1))
         draft.replace(self.path)
+
+
+def best_curve(record: Record, target: float) -> list[tuple[float, float]]:
+    """The (seconds, decibels) of the curve that reaches `target` soonest. A lower bound is the last resort."""
+
+    def lateness(curve: list[tuple[float, float]]) -> tuple[bool, float]:
+        seconds, kind = time_to(target, curve)
+        return kind == "at least", seconds
+
+    return min(([(point["seconds"], point["decibels"]) for point in curve] for curve in record["curves"]), key=lateness)
 
 
 def hardware() -> str:

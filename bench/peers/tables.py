@@ -8,7 +8,7 @@ import numpy as np
 from .cases import CASES, NAMES, PEERS, Case
 from .error import Reading, agreement, ratio, time_to
 from .measure import THUMBNAIL_SAMPLES, Record
-from .results import Results, hardware
+from .results import Results, best_curve, hardware
 
 MARKS = {"interpolated": "", "extrapolated": "~", "at most": "≤ ", "at least": "≥ ", "unknown": "? "}
 OLD = "†"
@@ -40,9 +40,7 @@ def report(results: Results) -> str:
 
 
 def reading(record: Record, target: float) -> Reading:
-    """The soonest of a record's curves. A lower bound counts only if there is nothing better."""
-    readings = [time_to(target, [(p["seconds"], p["decibels"]) for p in curve]) for curve in record["curves"]]
-    return min(readings, key=lambda each: (each.kind == "at least", each.seconds))
+    return time_to(target, best_curve(record, target))
 
 
 def _table(header: Row, rows: Iterable[Row], align: str = "--:") -> str:

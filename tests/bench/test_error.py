@@ -51,7 +51,11 @@ def test_time_to_a_quality(target, seconds, kind):
 
 def test_each_stretch_of_a_curve_has_its_own_slope():
     curve = [(1, 30), (4, 40), (16, 42)]
-    assert [time_to(target, curve).seconds for target in (35, 41, 44)] == pytest.approx([2, 8, 64])
+    assert [time_to(target, curve).seconds for target in (35, 41)] == pytest.approx([2, 8])
+
+
+def test_extrapolation_follows_the_last_two_steps():
+    assert time_to(48, [(0.5, 0), (1, 30), (4, 40), (16, 42)]).seconds == pytest.approx(64)
 
 
 @pytest.mark.parametrize(
