@@ -8,7 +8,10 @@
 namespace sfumato {
 namespace {
 
-constexpr float kPixels = 64 * 64;
+// Small pictures, which come by the thousand, are metered more coarsely.
+constexpr float kLeastPixels = 32 * 32;
+constexpr float kMostPixels = 64 * 64;
+constexpr float kShareOfPixels = 1.f / 64;
 constexpr std::uint32_t kSamples = 32;
 
 // The middle of what is lit becomes mid-grey, unless that would burn out more than the brightest twentieth.
@@ -20,7 +23,8 @@ constexpr float kShareBelowHighlight = 0.95f;
 
 float meter_exposure(CompiledScene scene, const Isa& isa, Recipe recipe) {
   CameraOptics& camera = scene.camera;
-  const float shrink = sqrt(kPixels / (camera.size.x * camera.size.y));
+  const float pixels = camera.size.x * camera.size.y;
+  const float shrink = sqrt(clamp(pixels * kShareOfPixels, kLeastPixels, kMostPixels) / pixels);
   const Vec2<float> size{std::ceil(camera.size.x * shrink), std::ceil(camera.size.y * shrink)};
   camera.pixel_width *= camera.size.x / size.x;
   camera.size = size;

@@ -207,6 +207,7 @@ Frame Renderer::State::render(int number, const LongRender& how) {
   if (stage.needs_metering && !metered) {
     Shot first = take_shot(posed, frame_numbers(settings).front());
     metered = meter_exposure(compiler.compile(std::move(first), settings.method), isa, *recipe);
+    stopwatch.finish("meter");
   }
   frame.display = {settings.tonemap, settings.exposure + metered.value_or(0)};
   frame.edge_threshold = settings.edge_threshold;
