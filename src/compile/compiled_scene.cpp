@@ -107,7 +107,7 @@ CompiledScene SceneCompiler::compile(Shot shot, Method method) {
   scene.camera = optics_of(shot.camera, shot.size);
   scene.camera_track = scene.poses.add(shot.camera.motion);
 
-  EmitterCollector emitters{scene.poses};
+  EmitterCollector emitters{scene.poses, emitter_memory_};
   add_shapes(scene, emitters, shot.shapes);
 
   // One moving thing would slow every ray in its Embree scene, and have it built again for each frame.

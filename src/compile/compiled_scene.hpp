@@ -84,6 +84,7 @@ class SceneCompiler {
   std::tuple<std::shared_ptr<const Bitmap>, Color, float, Method> sky_source_;
   std::shared_ptr<const Sky> sky_;
   std::shared_ptr<MeshGroup> still_, moving_;
+  std::shared_ptr<EmitterMemory> emitter_memory_ = std::make_shared<EmitterMemory>();
 };
 
 }  // namespace sfumato

@@ -1,6 +1,9 @@
 #include "compile/emitters.hpp"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
+#include <utility>
 
 #include "math/warp.hpp"
 #include "optics/lights.hpp"
@@ -77,6 +80,13 @@ Glimpse glimpse_triangle(const CompiledMesh& mesh, std::size_t triangle, float t
           cross(b - a, c - a) * (clockwise ? -0.5f : 0.5f)};
 }
 
+/// `leaf` is of unit strength.
+Cluster lit_by(const Emitter<float>& emitter, Cluster leaf) {
+  leaf.intensity *= luminance(emitter.strength);
+  leaf.back = has(emitter.flags, kTwoSided) ? -1 : 1;
+  return leaf;
+}
+
 /// Keeps the place and the volume. Without its turns, a ball does not shrink between steps.
 Motion of_round_ball(Motion motion) {
   for (Affine<double>& step : motion) {
@@ -92,11 +102,9 @@ constexpr Affine<double> kShapeToLight{{1, 0, 0}, {0, 0, 1}, {0, 1, 0}, {}};
 }  // namespace
 
 std::uint32_t EmitterCollector::add(const Emitter<float>& emitter, Cluster leaf) {
-  leaf.intensity *= luminance(emitter.strength);
-  leaf.back = has(emitter.flags, kTwoSided) ? -1 : 1;
-  leaf.emitter = emitters_.size();
+  leaf.emitter = next_number_++;
   emitters_.push_back(emitter);
-  sources_.back().push_back(leaf);
+  sources_.back().push_back(lit_by(emitter, leaf));
   return leaf.emitter;
 }
 
@@ -184,7 +192,7 @@ bool EmitterCollector::can_sample(const PosedShape& shape) {
 
 std::uint32_t EmitterCollector::add_shape(const PosedShape& shape) {
   const Material& material = *shape.appearance.material;
-  const auto first = static_cast<std::uint32_t>(emitters_.size());
+  const std::uint32_t first = next_number_;
   sources_.emplace_back();
   const auto add_part = [&](std::uint32_t flags, const Affine<double>& part) {
     Emitter<float> emitter{};
@@ -210,33 +218,84 @@ std::uint32_t EmitterCollector::add_shape(const PosedShape& shape) {
   return first;
 }
 
-std::uint32_t EmitterCollector::add_mesh(const CompiledMesh& mesh, const Material& material, const Track<float>& track,
-                                         std::uint32_t surface) {
-  std::optional<TextureView> texture;
-  if (material.emission.texture) texture.emplace(*material.emission.texture);
-  Emitter<float> emitter{};
-  emitter.strength = to_vec(material.emission.factor);
-  emitter.flags = kTriangle | (material.emits_from_back ? kTwoSided : 0) | (texture ? kTextured : 0);
-  emitter.surface = surface;
+void EmitterCollector::renew(EmitterMemory::Glow& glow, const CompiledMesh& mesh, const Material& material,
+                             const Track<float>& track) {
+  const std::optional<Texture>& map = material.emission.texture;
+  const std::optional<TextureView> texture = map ? std::optional{TextureView{*map}} : std::nullopt;
+  if (glow.mesh != mesh.source || glow.texture != texture) {
+    std::vector<float> means(texture ? mesh.primitives() : 0);
+    tbb::parallel_for(std::size_t{0}, means.size(), [&](auto i) { means[i] = mean_texel(*mesh.source, i, *texture); });
+    glow = {mesh.source, map ? map->bitmap : nullptr, texture, std::move(means), 0, {}, {}};
+  }
+  const std::span<const Affine<float>> poses = poses_.steps(track);
+  if (glow.compiled == mesh.serial && std::ranges::equal(glow.poses, poses)) return;
 
+  memory_->seeds.clear();
   const std::uint32_t segments = max(to_uint(track.segments), mesh.steps - 1);
   std::vector<Glimpse> glimpses(segments + 1);
-  const auto first = static_cast<std::uint32_t>(emitters_.size());
-  sources_.emplace_back();
-  for (emitter.primitive = 0; emitter.primitive < mesh.primitives(); ++emitter.primitive) {
+  LightSource leaves;
+  for (std::uint32_t triangle = 0; triangle < mesh.primitives(); ++triangle) {
+    if (texture && glow.texel_means[triangle] == 0) continue;
     for (std::uint32_t step = 0; step <= segments; ++step) {
       const float time = to_float(step) / to_float(max(segments, 1));
-      glimpses[step] = glimpse_triangle(mesh, emitter.primitive, time, pose_at(poses_.data(), track, time));
+      glimpses[step] = glimpse_triangle(mesh, triangle, time, pose_at(poses_.data(), track, time));
     }
-    Cluster leaf = bound(glimpses);
-    if (texture) leaf.intensity *= mean_texel(*mesh.source, emitter.primitive, *texture);
-    add(emitter, leaf);
+    Cluster& leaf = leaves.emplace_back(bound(glimpses));
+    if (texture) leaf.intensity *= glow.texel_means[triangle];
+    leaf.emitter = triangle;
   }
-  return first;
+  glow.leaves = std::move(leaves);
+  glow.poses.assign(poses.begin(), poses.end());
+  glow.compiled = mesh.serial;
+}
+
+std::uint32_t EmitterCollector::add_mesh(const CompiledMesh& mesh, const Material& material, const Track<float>& track,
+                                         std::uint32_t surface) {
+  if (memory_->glows.size() == meshes_.size()) memory_->glows.emplace_back();
+  renew(memory_->glows[meshes_.size()], mesh, material, track);
+  meshes_.push_back({static_cast<std::uint32_t>(emitters_.size()), static_cast<std::uint32_t>(sources_.size())});
+  sources_.emplace_back();
+
+  Emitter<float>& emitter = emitters_.emplace_back();
+  emitter.strength = to_vec(material.emission.factor);
+  emitter.flags = kTriangle | (material.emits_from_back ? kTwoSided : 0) | (material.emission.texture ? kTextured : 0);
+  emitter.surface = surface;
+  return std::exchange(next_number_, next_number_ + mesh.primitives());
+}
+
+LightForest EmitterCollector::plant() {
+  std::vector<Emitter<float>> all;
+  all.reserve(next_number_);
+  auto next = emitters_.begin();
+  for (std::size_t i = 0; i < meshes_.size(); ++i) {
+    all.insert(all.end(), next, emitters_.begin() + meshes_[i].emitter);
+    next = emitters_.begin() + meshes_[i].emitter;
+    Emitter<float> emitter = *next++;
+    const EmitterMemory::Glow& glow = memory_->glows[i];
+    for (Cluster leaf : glow.leaves) {
+      leaf.emitter += all.size();
+      sources_[meshes_[i].source].push_back(lit_by(emitter, leaf));
+    }
+    for (; emitter.primitive < glow.mesh->indices.size() / 3; ++emitter.primitive) all.push_back(emitter);
+  }
+  all.insert(all.end(), next, emitters_.end());
+  return plant_forest(std::move(all), std::move(sources_));
 }
 
 Lights EmitterCollector::finish() && {
-  lights_.forest = plant_forest(std::move(emitters_), std::move(sources_));
+  std::string seeds;
+  const auto note = [&](const auto& records) {
+    seeds += std::to_string(records.size()) + ':';
+    seeds.append(reinterpret_cast<const char*>(records.data()), std::span{records}.size_bytes());
+  };
+  note(emitters_);
+  note(meshes_);
+  std::ranges::for_each(sources_, note);
+  memory_->glows.resize(meshes_.size());
+  if (seeds != memory_->seeds) memory_->forest = plant();
+  memory_->seeds = std::move(seeds);
+
+  lights_.forest = memory_->forest;
   lights_.shapes = ShapeSet{std::move(shapes_)};
   return std::move(lights_);
 }

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "compile/light_tree.hpp"
@@ -18,10 +21,29 @@ struct Lights {
   bool any_visible = false;         ///< To the camera.
 };
 
+/// What one shot's collector leaves for the next: all that takes a pass over glowing triangles.
+struct EmitterMemory {
+  struct Glow {
+    std::shared_ptr<const Mesh> mesh;
+    std::shared_ptr<const Bitmap> bitmap;
+    std::optional<TextureView> texture;
+    std::vector<float> texel_means;  ///< Of each triangle, if there is a texture.
+
+    std::uint64_t compiled = 0;  ///< CompiledMesh::serial.
+    std::vector<Affine<float>> poses;
+    LightSource leaves;  ///< Of the triangles that are not black, at unit strength, numbered from 0.
+  };
+
+  std::vector<Glow> glows;  ///< In the order of add_mesh().
+  std::string seeds;        ///< The bytes of all else that the forest grew from; empty if it is out of date.
+  LightForest forest;
+};
+
 /// Gathers lamps, glowing surfaces and the sky as emitters. Emitter 0 stands for none.
 class EmitterCollector {
  public:
-  explicit EmitterCollector(PoseTable& poses) : poses_(poses) {}
+  explicit EmitterCollector(PoseTable& poses, std::shared_ptr<EmitterMemory> memory = std::make_shared<EmitterMemory>())
+      : poses_(poses), memory_(std::move(memory)) {}
 
   /// Whether add_shape takes it. Other glowing shapes must become meshes.
   static bool can_sample(const PosedShape& shape);
@@ -36,11 +58,22 @@ class EmitterCollector {
   Lights finish() &&;
 
  private:
+  /// Until the forest is planted, one emitter and an empty source stand for all of a mesh's triangles.
+  struct MeshEntry {
+    std::uint32_t emitter, source;
+  };
+
+  void renew(EmitterMemory::Glow& glow, const CompiledMesh& mesh, const Material& material, const Track<float>& track);
+  LightForest plant();
+
   /// Adds to the latest source, and returns the emitter's number.
   std::uint32_t add(const Emitter<float>& emitter, LightCluster<float> leaf);
   std::uint32_t add_posed(const Emitter<float>& emitter);
 
   PoseTable& poses_;
+  std::shared_ptr<EmitterMemory> memory_;
+  std::uint32_t next_number_ = 1;
+  std::vector<MeshEntry> meshes_;
   std::vector<Emitter<float>> emitters_{Emitter<float>{}};
   std::vector<LightSource> sources_;
   std::vector<SimpleShape> shapes_;

@@ -2,6 +2,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include <atomic>
+
 namespace sfumato {
 namespace {
 
@@ -12,6 +14,11 @@ std::uint32_t source_vertex(const Mesh& mesh, std::uint32_t vertex) {
 
 Vec3<double> to_double(const Float3& v) { return cast<double>(to_vec(v)); }
 
+std::uint64_t next_serial() {
+  static std::atomic<std::uint64_t> last = 0;
+  return ++last;
+}
+
 }  // namespace
 
 CompiledMesh::CompiledMesh(const PosedMesh& posed, const Affine<double>& baked)
@@ -21,7 +28,8 @@ CompiledMesh::CompiledMesh(const PosedMesh& posed, const Affine<double>& baked)
       vertex_count(source->topology == Topology::kTriangles ? source->positions.size() : source->indices.size()),
       steps(std::max<std::size_t>(posed.deformations.size(), 1)),
       vertices(std::size_t{steps} * vertex_count),
-      mirrored(baked.determinant() < 0) {
+      mirrored(baked.determinant() < 0),
+      serial(next_serial()) {
   const Mesh& mesh = *source;
   const bool is_round = mesh.topology != Topology::kTriangles;
   const auto radius = static_cast<float>(mesh.radius * std::cbrt(abs(baked.determinant())));

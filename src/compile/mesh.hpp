@@ -51,6 +51,7 @@ struct CompiledMesh {
   std::vector<VertexExtra<float>> extras;  ///< Likewise, or empty.
   bool mirrored;                           ///< Baking has turned the corners clockwise.
   Bounds<float> bounds;
+  std::uint64_t serial;  ///< From 1. Unlike its address, no later mesh has the same.
 };
 
 }  // namespace sfumato

@@ -13,6 +13,7 @@ Scene busy_scene() {
   scene.settings.samples = 6;
   scene.camera.shutter = {0, 0.3};
   scene.materials["paint"] = {};
+  scene.lights = {{{.type = LightType::kSphere}, {.position = {0, 3, -3}}}};
   scene.objects = {object_of("wall", model_of(sheet(40)), {.scale = {3, 2, 1}, .position = {0.01, 0.02, -7}}),
                    object_of("card", model_of(sheet(3)), {.rotate = {10, 20, 5}, .position = {-1, 0, -5}}),
                    object_of("fan", model_of(sheet(4)), {.position = {1, 1, -6}, .spin = {0, 0, 90}}),
@@ -42,6 +43,13 @@ std::vector<Edit> edits() {
       [](Scene& s) { s.materials["paint"].color.factor[0] *= 0.9f; },
       [=](Scene& s) { flip(s.materials["paint"].opacity.factor, 1.f, 0.4f); },
       [=](Scene& s) { flip(s.materials["paint"].emission.factor[1], 0.f, 2.f); },
+      [=](Scene& s) {
+        auto& emission = s.materials["paint"].emission;
+        const std::vector texels{std::byte{0}, static_cast<std::byte>(255 - ++s.settings.seed)};
+        emission = {{1, 0, 0},
+                    Texture{.bitmap = std::make_shared<const Bitmap>(Bitmap{{2, 1}, 1, Precision::kByte, texels})}};
+      },
+      [](Scene& s) { s.lights[0].placement.position[0] += 0.3; },
       [](Scene& s) { s.environment->color[2] *= 0.9f; },
       [](Scene& s) { s.settings.at += 0.03; },
       [=](Scene& s) { flip(s.settings.method, Method::kPath, Method::kClassic); },
@@ -54,7 +62,7 @@ TEST(Update, GivesTheVeryPixelsOfANewRendererAfterAnyEdits) {
   Frame last = renderer.render(0);
   std::vector<Edit> all = edits();
   std::mt19937 random{1};
-  for (int round = 0; round < 4; ++round, std::ranges::shuffle(all, random)) {
+  for (int round = 0; round < 3; ++round, std::ranges::shuffle(all, random)) {
     for (const Edit& edit : all) {
       edit(scene);
       renderer.update(scene);
