@@ -111,7 +111,7 @@ bool is_lit_by_glow(const Subject& subject, const std::optional<Point>& eye) {
   if (power == 0 || power <= kLeastGlow * subject.bounds().area()) return false;
   if (eye && is_inside(*eye, subject.bounds())) return true;
 
-  std::optional<bool>& known = subject.survey().throws_glow;
+  std::optional<bool>& known = subject.facts().throws_glow;
   if (known) return *known;
   const double least = kLeastThrow * length(subject.bounds().size());
   const auto is_thrown = [&](double distance) { return distance > least && distance < kInfinity; };

@@ -91,11 +91,11 @@ void default_pivot(Scene& scene, const Subject& subject) {
   camera.pivot = target.value_or(to_array(subject.bounds().centre()));
 }
 
-Stage arrange(const Scene& scene, const WarningHandler& warn, Survey& survey) {
+Stage arrange(const Scene& scene, const WarningHandler& warn, SubjectFacts& facts) {
   Scene staged = scene;
   Settings& settings = staged.settings;
   Camera& camera = staged.camera;
-  const Subject subject(scene, survey);
+  const Subject subject(scene, facts);
   const bool is_empty = subject.is_empty();
   if (settings.camera || (settings.view && !is_empty)) camera.placement.reset();
   if (!settings.size) settings.size = default_size(staged);
@@ -128,7 +128,7 @@ Stage set_stage(const Scene& scene, const WarningHandler& warn, StageMemory& mem
   validate(scene, memory.sound);
   memory.sound = scene;
   place_by_extrinsics(memory.sound.camera);
-  Stage stage = arrange(memory.sound, warn, memory.survey);
+  Stage stage = arrange(memory.sound, warn, memory.facts);
   if (scene.camera.distortion && !fills_picture(pose_camera(stage.scene, {}), *stage.scene.settings.size)) {
     warn({.problem = "the distortion folds back before the picture's corners, which stay black",
           .remedy = "check the coefficients, or calibrate with more points near the corners"});

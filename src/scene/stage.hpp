@@ -19,7 +19,7 @@ Stage set_stage(const Scene& scene, const WarningHandler& warn);
 /// What setting one stage leaves for the next.
 struct StageMemory {
   Scene sound;  ///< The last scene that passed its checks.
-  Survey survey;
+  SubjectFacts facts;
 };
 
 /// The same stage, set sooner if the scene is much like the last.

@@ -43,8 +43,8 @@ std::vector<double> moments_to_survey(const Scene& scene) {
   return times;
 }
 
-Survey::Entry entry_of(const Object& object, const Settings& settings, const std::vector<double>& times) {
-  Survey::Entry entry;
+SubjectFacts::Entry entry_of(const Object& object, const Settings& settings, const std::vector<double>& times) {
+  SubjectFacts::Entry entry;
   if (const Shape* shape = std::get_if<Shape>(&object.geometry)) {
     entry.shape = {shape->type, shape->size};
   } else {
@@ -69,16 +69,16 @@ std::size_t memory_of(const Shot& shot) {
 
 }  // namespace
 
-Subject::Subject(const Scene& scene, Survey& survey)
+Subject::Subject(const Scene& scene, SubjectFacts& facts)
     : scene_(scene),
       times_(moments_to_survey(scene)),
       has_ground_(std::ranges::any_of(scene.objects, is_ground) && !std::ranges::all_of(scene.objects, is_ground)),
       at_start_(pose(start())),
-      survey_(survey) {
-  std::vector<Survey::Entry> entries;
+      facts_(facts) {
+  std::vector<SubjectFacts::Entry> entries;
   entries.reserve(scene.objects.size());
   for (const Object& object : scene.objects) entries.push_back(entry_of(object, scene.settings, times_));
-  if (times_ != survey.times || entries != survey.entries) survey = {times_, std::move(entries), {}, {}};
+  if (times_ != facts.times || entries != facts.entries) facts = {times_, std::move(entries), {}, {}};
 }
 
 bool Subject::is_empty() const {
@@ -90,10 +90,10 @@ bool Subject::is_empty() const {
 }
 
 const Bounds<double>& Subject::bounds() const {
-  if (survey_.bounds) return *survey_.bounds;
+  if (facts_.bounds) return *facts_.bounds;
   Bounds<double> whole = bounds_of(at_start_);
   for_each_later_pose([&](const Shot& shot) { whole.add(bounds_of(shot)); });
-  return survey_.bounds.emplace(whole);
+  return facts_.bounds.emplace(whole);
 }
 
 std::vector<double> Subject::reach(std::span<const Point> directions) const {

@@ -11,7 +11,7 @@ namespace sfumato {
 
 /// What it takes a pass over all the vertices to learn. It is found when first needed, and holds until an object
 /// changes.
-struct Survey {
+struct SubjectFacts {
   /// All that the findings depend on, of one object.
   struct Entry {
     std::shared_ptr<const Model> model;
@@ -34,8 +34,8 @@ struct Survey {
 /// What the picture is of: the geometry without any ground that it stands on, through all the scene's frames.
 class Subject {
  public:
-  /// Refers to both. `survey` is cleared unless it is of the same objects.
-  Subject(const Scene& scene, Survey& survey);
+  /// Refers to both. `facts` are cleared unless they are of the same objects.
+  Subject(const Scene& scene, SubjectFacts& facts);
 
   /// When the first frame's shutter opens, and what is there then.
   [[nodiscard]] double start() const { return times_[0]; }
@@ -47,7 +47,7 @@ class Subject {
   [[nodiscard]] const Bounds<double>& bounds() const;
   /// As reach_of().
   [[nodiscard]] std::vector<double> reach(std::span<const Point> directions) const;
-  [[nodiscard]] Survey& survey() const { return survey_; }
+  [[nodiscard]] SubjectFacts& facts() const { return facts_; }
 
  private:
   [[nodiscard]] Shot pose(double time) const;
@@ -57,7 +57,7 @@ class Subject {
   std::vector<double> times_;
   bool has_ground_;
   Shot at_start_;
-  Survey& survey_;
+  SubjectFacts& facts_;
   mutable std::vector<Shot> later_poses_;  ///< Kept if they are small.
 };
 
