@@ -76,7 +76,7 @@ class Pattern {
   template <Lanes F>
   [[nodiscard]] Vec2<F> point(const SampleId<F>& id, Dimension dimension, int bounce = 0) const {
     const Uint<F> seed = seed_of(id, dimension, bounce);
-    if (sampler_ == Sampler::kSobol) return sobol_2d<F>(id.index, seed);
+    if (sampler_ == Sampler::kSobol) return sobol_2d<F>(sobol_index(id.index, dimension, bounce, seed), seed);
     return counted_point(id, seed);
   }
 
@@ -84,11 +84,20 @@ class Pattern {
   template <Lanes F>
   [[nodiscard]] F number(const SampleId<F>& id, Dimension dimension, int bounce = 0) const {
     const Uint<F> seed = seed_of(id, dimension, bounce);
-    if (sampler_ == Sampler::kSobol) return sobol_1d<F>(id.index, seed);
+    if (sampler_ == Sampler::kSobol) return sobol_1d<F>(sobol_index(id.index, dimension, bounce, seed), seed);
     return counted_number(id, seed);
   }
 
  private:
+  /// The camera's dimensions and those of the first bounces are spread against each other as well.
+  template <class U>
+  static U sobol_index(U index, Dimension dimension, int bounce, U seed) {
+    const auto order =
+        static_cast<std::size_t>(bounce) * (int(Dimension::kCount) - int(Dimension::kLight)) + int(dimension);
+    return order < kSobolOrders.size() ? order_sobol_index(index, kSobolOrders[order], seed)
+                                       : shuffle_sobol_index(index, seed);
+  }
+
   template <Lanes F>
   static Uint<F> seed_of(const SampleId<F>& id, Dimension dimension, int bounce) {
     return hash(id.seed, static_cast<std::uint32_t>(bounce * int(Dimension::kCount) + int(dimension)));

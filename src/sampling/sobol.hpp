@@ -4,6 +4,7 @@
 
 #include "math/vector.hpp"
 #include "sampling/hash.hpp"
+#include "sampling/sobol_orders.hpp"
 
 namespace sfumato {
 
@@ -19,6 +20,16 @@ U scramble_reversed(U x, U seed) {
 template <class U>
 U shuffle_sobol_index(U index, U seed) {
   return reverse_bits(scramble_reversed(reverse_bits(index), seed));
+}
+
+/// Unlike a shuffle, it keeps the points well spread against those of the other orders. Past the bits that it covers,
+/// the seed shifts each block.
+template <class U>
+U order_sobol_index(U index, const SobolOrder& order, U seed) {
+  U result = index ^ (index >> kOrderedBits) * (seed | 1U) >> (32 - kOrderedBits);
+#pragma GCC unroll 16
+  for (int i = 1; i < kOrderedBits; ++i) result = result ^ (index >> i & order[i - 1]);
+  return result;
 }
 
 /// Sobol's second coordinate, reversed. Its matrix is Pascal's triangle mod 2, which factors into five shifts.
@@ -38,14 +49,12 @@ auto to_scrambled_unit(U reversed, U seed) {
 
 template <Lanes F>
 F sobol_1d(Uint<F> index, Uint<F> seed) {
-  return to_scrambled_unit(shuffle_sobol_index(index, seed), hash(seed, 1U));
+  return to_scrambled_unit(index, hash(seed, 1U));
 }
 
 template <Lanes F>
 Vec2<F> sobol_2d(Uint<F> index, Uint<F> seed) {
-  const Uint<F> shuffled = shuffle_sobol_index(index, seed);
-  return {to_scrambled_unit(shuffled, hash(seed, 1U)),
-          to_scrambled_unit(second_sobol_reversed(shuffled), hash(seed, 2U))};
+  return {to_scrambled_unit(index, hash(seed, 1U)), to_scrambled_unit(second_sobol_reversed(index), hash(seed, 2U))};
 }
 
 }  // namespace sfumato

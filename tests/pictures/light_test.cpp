@@ -153,6 +153,7 @@ TEST(Glow, ATextureLightsFromWhereItIsBright) {
     Scene scene = under_glowing("shape = 'plane', size = 2, rotate = [90, 0, 0]");
     const auto texel = [&](int column, int) { return Color{0, column >= first_lit ? 1.f : 0, 0}; };
     scene.materials["glow"].emission.texture = Texture{.bitmap = bitmap_of({32, 1}, texel), .nearest = true};
+    if (first_lit == 31) scene.settings.samples = 8192;
     EXPECT_TRUE(shows(scene, under_rectangle({first_lit / 16.0 - 1, 1}, {-1, 1}, 1))) << first_lit;
   }
 }

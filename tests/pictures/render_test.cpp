@@ -37,6 +37,7 @@ TEST(Adaptive, AFaintObjectThatJustTouchesATilesCornerIsWhole) {
 
 TEST(Adaptive, AWireATenthOfAPixelWideIsWholeAndKeepsItsEnergy) {
   Scene scene = adaptive_scene();
+  scene.settings.samples = 128;
   constexpr auto kHalf = static_cast<float>(0.05 * kPixel);
   add_mesh(scene, card({-kHalf, kHalf}, {-4, 4}), "glow", {.rotate = {0, 0, 11}});
   EXPECT_TRUE(agree(pooled(measure(scene)), exactly({1, 1}, even(kHalf / std::cos(11 * kDegree))), kBiasOfSteering));

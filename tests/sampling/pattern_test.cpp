@@ -16,10 +16,12 @@ using Points = std::vector<Vec2<float>>;
 using enum Sampler;
 
 /// The samples of pixel number `pixel`.
-Points points_of(Sampler sampler, std::uint32_t count, std::uint32_t pixel, Dimension dimension = Dimension::kPixel) {
+Points points_of(Sampler sampler, std::uint32_t count, std::uint32_t pixel, Dimension dimension = Dimension::kPixel,
+                 int bounce = 0) {
   const Pattern pattern{sampler};
   Points points;
-  for (std::uint32_t i = 0; i < count; ++i) points.push_back(pattern.point<float>({hash(pixel), i, count}, dimension));
+  for (std::uint32_t i = 0; i < count; ++i)
+    points.push_back(pattern.point<float>({hash(pixel), i, count}, dimension, bounce));
   return points;
 }
 
@@ -82,15 +84,15 @@ TEST_P(EveryPattern, TiesNoDimensionToAnother) {
 
 TEST_P(EveryPattern, PairsDimensionsByChanceWithinAPixel) {
   // Two shuffles of n balanced signs have a dot product of variance n^2 / (n - 1). In step, they would give n^2.
-  // Sobol's shuffle keeps each pair of samples together, which doubles it.
+  // Sobol's shuffle keeps each pair of samples together, which doubles it. Its first dimensions are not shuffled.
   constexpr int kPixels = 3000;
   for (const std::uint32_t count : {4, 16, 36, 64, 256}) {
     double variance = 0;
     for (std::uint32_t pixel = 0; pixel < kPixels; ++pixel) {
       const Points place = points_of(GetParam(), count, pixel);
-      const Points lens = points_of(GetParam(), count, pixel, Dimension::kLens);
+      const Points light = points_of(GetParam(), count, pixel, Dimension::kLight, 9);
       double sum = 0;
-      for (std::uint32_t i = 0; i < count; ++i) sum += (place[i].x < 0.5f) == (lens[i].x < 0.5f) ? 1 : -1;
+      for (std::uint32_t i = 0; i < count; ++i) sum += (place[i].x < 0.5f) == (light[i].x < 0.5f) ? 1 : -1;
       variance += sum * sum / kPixels;
     }
     EXPECT_LT(variance * (count - 1) / (count * count), GetParam() == kSobol ? 2.3 : 1.15) << count;
@@ -134,6 +136,33 @@ RC_GTEST_PROP(Jitter, PutsOnePointInEachCell, (std::uint32_t pixel)) {
   Points on_line;
   for (const float number : numbers_of(kJitter, count, pixel)) on_line.push_back({number, 0});
   RC_ASSERT(is_one_to_a_cell(on_line, count, 1));
+}
+
+TEST(Sobol, StratifiesEveryDimensionInEveryShapeOfCell) {
+  for (int bounce = 0; bounce < 6; ++bounce) {
+    for (const int bits : {3, 8, 12}) {
+      const Points points = points_of(kSobol, 1 << bits, bounce, Dimension::kScatter, bounce);
+      for (int across = 0; across <= bits; ++across)
+        EXPECT_TRUE(is_one_to_a_cell(points, 1 << across, 1 << (bits - across)));
+    }
+  }
+}
+
+TEST(Sobol, SpreadsItsFirstDimensionsAgainstEachOtherBetterThanAShuffle) {
+  // An edge across the pixel, blurred by a lamp. By symmetry it covers half.
+  const auto squared_error = [](int bounce) {
+    double sum = 0;
+    for (std::uint32_t pixel = 0; pixel < 400; ++pixel) {
+      const Points a = points_of(kSobol, 256, pixel), b = points_of(kSobol, 256, pixel, Dimension::kLight, bounce);
+      double covered = 0;
+      for (std::size_t i = 0; i < a.size(); ++i)
+        covered += a[i].x + 0.7f * a[i].y + b[i].x + 0.5f * b[i].y < 1.6f ? 1 : 0;
+      sum += square(covered / 256 - 0.5);
+    }
+    return sum;
+  };
+  EXPECT_LT(squared_error(0), 0.7 * squared_error(9));
+  EXPECT_GT(squared_error(8), 0.7 * squared_error(9));
 }
 
 TEST(Jitter, CellsTileTheSquareInEqualAreasAtAnyCount) {
