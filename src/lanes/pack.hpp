@@ -147,7 +147,7 @@ inline UintPack reverse_bits(UintPack x) {
 template <Number T>
 auto gather(const T* table, UintPack index) {
   const PerLane<std::uint32_t> indices = lanes_of(index);
-  PerLane<T> values;
+  PerLane<std::conditional_t<std::is_integral_v<T>, std::uint32_t, T>> values;
 #pragma GCC unroll 16
   for (int lane = 0; lane < kLanes; ++lane) values[lane] = table[indices[lane]];
   return load(values.data());

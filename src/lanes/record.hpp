@@ -88,6 +88,14 @@ HWY_INLINE Record<Pack> gather(const Record<float>* table, UintPack index) {
   return gather(rows);
 }
 
+/// The record in one lane.
+template <template <class> class Record>
+Record<float> lane_of(const Record<Pack>& record, int lane) {
+  std::array<float, kWords<Record>> words;
+  for (int i = 0; i < kWords<Record>; ++i) words[i] = lanes_of(word(record, i))[lane];
+  return std::bit_cast<Record<float>>(words);
+}
+
 /// The records that plain code has made, lane by lane.
 template <template <class> class Record>
 HWY_INLINE Record<Pack> to_pack(const PerLane<Record<float>>& records) {

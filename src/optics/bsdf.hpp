@@ -1,6 +1,7 @@
 // A surface's response to light from one viewpoint, as three lobes. Conventions are those of optics/facets.hpp.
 #pragma once
 
+#include "optics/compass.hpp"
 #include "optics/facets.hpp"
 #include "optics/sheen.hpp"
 
@@ -19,11 +20,13 @@ struct Bsdf {
   Facets<F> coat;
   Rgb<F> sheen;  ///< Rides on the diffuse lobe.
   F sheen_roughness;
+  Compass<F> compass;  ///< Steers the diffuse lobe's rays.
 
   // Whether any lane has each part. A part that none has is unset.
   bool has_facets = false;
   bool has_coat = false;
   bool has_sheen = false;
+  bool has_compass = false;
 
   PerLobe<F> albedo;  ///< Roughly.
   PerLobe<F> odds;    ///< With which sample_bsdf picks each lobe. They sum to 1, or to 0 on a black surface.
@@ -53,9 +56,27 @@ PerLobe<LobeEval<F>> eval_bsdf(const Bsdf<F>& bsdf, const Vec3<F>& wi) {
   const Vec3<F> local = bsdf.facets.basis.to_local(wi);
   const F cosine_pdf = max(local.z, 0.f) * (1 / kPi);
   const Rgb<F> diffuse = diffuse_weight(bsdf, {local.x, local.y, max(local.z, 1e-6f)}) * cosine_pdf;
-  return {.diffuse = {diffuse, cosine_pdf * bsdf.odds.diffuse},
+  const F diffuse_pdf = bsdf.has_compass ? bsdf.compass.mixed_pdf(wi, cosine_pdf) : cosine_pdf;
+  return {.diffuse = {diffuse, diffuse_pdf * bsdf.odds.diffuse},
           .facets = bsdf.has_facets ? eval_layer(bsdf.facets, bsdf.odds.facets) : LobeEval<F>{},
           .coat = bsdf.has_coat ? eval_layer(bsdf.coat, bsdf.odds.coat) : LobeEval<F>{}};
+}
+
+template <Lanes F>
+LobeSample<F> sample_diffuse(const Bsdf<F>& bsdf, const Vec2<F>& u) {
+  const Basis<F>& basis = bsdf.facets.basis;
+  if (!bsdf.has_compass) {
+    const Vec3<F> local = to_cosine_hemisphere(u);
+    return {basis.to_world(local), diffuse_weight(bsdf, local), local.z / kPi, Mask<F>{}};
+  }
+  const Choice<F> steered = choose(u.x, bsdf.compass.share);
+  const Vec2<F> rest{steered.rest, u.y};
+  const Vec3<F> wi = select(steered.yes, bsdf.compass.sample(rest), basis.to_world(to_cosine_hemisphere(rest)));
+  const Vec3<F> local = basis.to_local(wi);
+  const F cosine_pdf = max(local.z, 0.f) * (1 / kPi);
+  const F pdf = bsdf.compass.mixed_pdf(wi, cosine_pdf);
+  return {wi, diffuse_weight(bsdf, {local.x, local.y, max(local.z, 1e-6f)}) * (cosine_pdf / (pdf + kTiny)), pdf,
+          Mask<F>{}};
 }
 
 template <class F>
@@ -81,11 +102,7 @@ BsdfSample<F> sample_bsdf(const Bsdf<F>& bsdf, const Vec2<F>& u, F u_side) {
     result.transmitted = result.transmitted || (picked && lobe.transmitted);
   };
 
-  if (any(diffuse.yes)) {
-    const Vec3<F> wi = to_cosine_hemisphere(Vec2<F>{diffuse.rest, u.y});
-    take(diffuse.yes, bsdf.odds.diffuse,
-         {bsdf.facets.basis.to_world(wi), diffuse_weight(bsdf, wi), wi.z / kPi, Mask<F>{}});
-  }
+  if (any(diffuse.yes)) take(diffuse.yes, bsdf.odds.diffuse, sample_diffuse(bsdf, {diffuse.rest, u.y}));
   if (all(diffuse.yes)) return result;
 
   const Choice<F> coat = choose(diffuse.rest, bsdf.odds.coat / (bsdf.odds.coat + bsdf.odds.facets + kTiny));

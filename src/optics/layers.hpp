@@ -193,8 +193,11 @@ Bsdf<F> make_bsdf(const ShadingContext& context, const Substrate<F>& substrate, 
   bsdf.diffuse = substrate.color * add_facets(bsdf, context, substrate, finish, facing.front, alpha, light);
   bsdf.albedo.diffuse = bsdf.albedo.diffuse + mean(bsdf.diffuse);
 
-  // A faint lobe that mirrors a lamp is as bright as any, so the odds lean less than the albedos do.
-  bsdf.odds = to_odds(PerLobe<F>{sqrt(bsdf.albedo.diffuse), sqrt(bsdf.albedo.facets), sqrt(bsdf.albedo.coat)});
+  // A faint lobe that mirrors a lamp is as bright as any, so the odds lean less than the albedos do, unless it is
+  // rough.
+  const F facets = mix(sqrt(bsdf.albedo.facets), min(2.f * bsdf.albedo.facets, sqrt(bsdf.albedo.facets)),
+                       saturate(4.f * substrate.roughness - 1.f));
+  bsdf.odds = to_odds(PerLobe<F>{sqrt(bsdf.albedo.diffuse), facets, sqrt(bsdf.albedo.coat)});
   return bsdf;
 }
 

@@ -1,6 +1,6 @@
 sfumato_layer(render
   SOURCES allocate.cpp denoise.cpp edge_map.cpp error_map.cpp exposure.cpp frame.cpp frame_files.cpp passes.cpp
-          meter.cpp pattern_picture.cpp
+          fit_compass.cpp ledger.cpp meter.cpp partition.cpp pattern_picture.cpp scouts.cpp
           recipe.cpp renderer.cpp rounds.cpp threads.cpp
   LINKS sfumato_trace sfumato_display sfumato_image)
 

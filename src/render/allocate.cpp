@@ -3,20 +3,51 @@
 #include <numeric>
 #include <utility>
 
+#include "sampling/hash.hpp"
+
 namespace sfumato {
 namespace {
 
 constexpr double kLeastShareOfEven = 0.1;
 constexpr int kMostRefinements = 12;
 
+/// A pixel's need against the mean, with the floor that every pixel has.
+auto share_of_even(std::span<const float> need) {
+  const double mean = std::accumulate(need.begin(), need.end(), 0.0) / static_cast<double>(need.size());
+  return [mean](float own) { return mean > 0 ? static_cast<float>(max(own / mean, kLeastShareOfEven)) : 1; };
+}
+
 }  // namespace
+
+double samples_to_cut_error(std::span<const Tally> tallies, std::span<const float> need, double factor,
+                            double convergence) {
+  const auto share = share_of_even(need);
+  std::vector<Vec2<double>> poll;  // share and count
+  for (std::size_t pixel = 0; pixel < tallies.size();
+       pixel += 1 + hash(static_cast<std::uint32_t>(pixel)) % (tallies.size() / 4096 + 1)) {
+    poll.push_back({share(need[pixel]), to_float(max(tallies[pixel].count, 1))});
+  }
+  const auto fill_to = [&](double level) {
+    Vec2<double> sum{};  // error and added samples
+    for (const auto [wanted, had] : poll) {
+      const double count = max(level * wanted, had);
+      sum = sum +
+            Vec2<double>{square(wanted) / had * (count > had ? std::pow(had / count, convergence) : 1), count - had};
+    }
+    return sum;
+  };
+  const double goal = fill_to(0).x / factor;
+  double low = 1e-3, high = 1e7;
+  while (high > 1.01 * low) (fill_to(sqrt(low * high)).x > goal ? low : high) = sqrt(low * high);
+  return max(fill_to(high).y, 1) / static_cast<double>(poll.size());
+}
 
 std::vector<std::uint32_t> allocate(std::span<const Tally> tallies, std::vector<float> need, std::uint64_t samples) {
   const std::size_t pixels = tallies.size();
-  const double mean_need = std::accumulate(need.begin(), need.end(), 0.0) / static_cast<double>(pixels);
+  const auto share = share_of_even(need);
   std::vector<float> had(pixels);
   for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
-    need[pixel] = mean_need > 0 ? static_cast<float>(max(need[pixel] / mean_need, kLeastShareOfEven)) : 1;
+    need[pixel] = share(need[pixel]);
     had[pixel] = to_float(tallies[pixel].count);
   }
 

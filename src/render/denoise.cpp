@@ -1,6 +1,7 @@
 #include "render/denoise.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 #include "render/develop.hpp"
 #include "sfumato/error.hpp"
@@ -62,26 +63,43 @@ struct Denoiser::Device {
 
 bool Denoiser::is_available() { return true; }
 
-void Denoiser::denoise(Image& image, const Film& film) {
+Denoiser::Device& Denoiser::device() {
   if (!device_) {
     device_ = std::make_unique<Device>();
     device_->handle.set("numThreads", threads_);
     device_->handle.set("setAffinity", false);
     device_->handle.commit();
   }
-  std::vector<Guides> guides = film.guides;
-  for (std::size_t pixel = 0; pixel < guides.size(); ++pixel) {
-    const float count = to_float(max(film.tallies[pixel].count, 1));
-    guides[pixel] = {min(guides[pixel].albedo / count, splat(1.f)), guides[pixel].normal / count};
+  return *device_;
+}
+
+double Denoiser::expected_seconds(const Size& size) {
+  constexpr int kTrialWidth = 144;
+  if (!pace_) {
+    const auto trial = [&filters = device()](int width) {
+      std::vector<Float4> pixels(static_cast<std::size_t>(width) * width);
+      const auto start = std::chrono::steady_clock::now();
+      filters.run(pixels, std::vector<Guides>(pixels.size()), {width, width}, true);
+      return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    };
+    trial(1);  // loads the weights
+    const double to_start = trial(1);
+    pace_ = {to_start, max(trial(kTrialWidth) - to_start, 0) / (kTrialWidth * kTrialWidth)};
   }
-  device_->run(image.pixels, guides, image.size, true);
+  return pace_->to_start + pace_->for_pixel * size.width * size.height;
+}
+
+void Denoiser::denoise(Image& image, const Film& film) {
+  std::vector<Guides> guides(film.guides.size());
+  for (std::size_t pixel = 0; pixel < guides.size(); ++pixel) guides[pixel] = developed_guides(film, pixel);
+  device().run(image.pixels, guides, image.size, true);
   if (std::ranges::all_of(image.pixels, [](const Float4& pixel) { return pixel[3] == 1; })) return;
 
   // Blurred edges and caught shadows are noise in alpha. The eye sees the light that gets through, so that is filtered.
   std::vector<Float4> clear(image.pixels.size());
   std::ranges::transform(image.pixels, clear.begin(),
                          [](const Float4& p) { return Float4{1 - p[3], 1 - p[3], 1 - p[3], 0}; });
-  device_->run(clear, guides, image.size, false);
+  device().run(clear, guides, image.size, false);
   for (std::size_t pixel = 0; pixel < clear.size(); ++pixel) {
     Float4& color = image.pixels[pixel];
     const bool met_nothing_solid = max_part(rgb_of(developed(film, pixel))) == 0 && color[3] < 0.5f;
@@ -100,12 +118,9 @@ bool Denoiser::is_available() { return false; }
 
 void Denoiser::denoise(Image&, const Film&) { throw std::logic_error{"this build has no denoiser"}; }
 
-#endif
+double Denoiser::expected_seconds(const Size&) { return 0; }
 
-double Denoiser::expected_seconds(const Size& size, int threads) {
-  constexpr double kCoreSecondsForPixel = 4e-6;
-  return 0.1 + kCoreSecondsForPixel * size.width * size.height / threads;
-}
+#endif
 
 Denoiser::Denoiser(int threads) : threads_(threads) {}
 Denoiser::~Denoiser() = default;

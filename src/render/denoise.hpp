@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "sfumato/image.hpp"
 #include "trace/film.hpp"
@@ -12,17 +13,25 @@ class Denoiser {
  public:
   /// Whether this build has it. If not, denoise() must not be called.
   static bool is_available();
-  /// A guess, to be left over from a time budget.
-  static double expected_seconds(const Size& size, int threads);
 
   explicit Denoiser(int threads);
   ~Denoiser();
+
+  /// What to keep back from a time budget. The first call times a small trial.
+  double expected_seconds(const Size& size);
 
   /// `image` was developed from `film`, which has guides.
   void denoise(Image& image, const Film& film);
 
  private:
   struct Device;
+  struct Pace {
+    double to_start, for_pixel;  ///< Seconds.
+  };
+
+  Device& device();
+
+  [[maybe_unused]] std::optional<Pace> pace_;
   [[maybe_unused]] int threads_;
   std::unique_ptr<Device> device_;
 };

@@ -16,6 +16,11 @@ inline Float4 developed(const Film& film, std::size_t pixel) {
   return mean;
 }
 
+inline Guides developed_guides(const Film& film, std::size_t pixel) {
+  const float count = to_float(max(film.tallies[pixel].count, 1));
+  return {min(film.guides[pixel].albedo / count, splat(1.f)), film.guides[pixel].normal / count};
+}
+
 inline Image develop(const Film& film) {
   Image image{film.size, std::vector<Float4>(film.tallies.size())};
   for (std::size_t pixel = 0; pixel < image.pixels.size(); ++pixel) image.pixels[pixel] = developed(film, pixel);

@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <numeric>
 #include <span>
 
@@ -17,20 +18,31 @@ float squared_displayed_difference(const Float4& a, const Float4& b, const Displ
   return mean(difference * difference) + square(a[3] - b[3]) / 3;
 }
 
-/// It is measured down from the pixel's value. What the screen clips then does not count, but a speck does in full.
-float squared_displayed_error(const Float4& value, const Float4& error, const Display& display) {
-  Float4 below;
-  for (int i = 0; i < 4; ++i) below[i] = value[i] - abs(error[i]);
-  return squared_displayed_difference(value, below, display);
+/// The display is not linear, so it matters whether the pixel is too bright by `error`, as it is with these odds, or
+/// too dark.
+float squared_displayed_error(const Float4& value, const Float4& error, float odds_too_bright, const Display& display) {
+  const auto against = [&](float sign) {
+    Float4 truth;
+    for (int i = 0; i < 4; ++i) truth[i] = value[i] + sign * abs(error[i]);
+    return squared_displayed_difference(value, truth, display);
+  };
+  return odds_too_bright < 1 ? mix(against(1), against(-1), odds_too_bright) : against(-1);
 }
 
-/// Of one sample.
+/// Judged by the pixels on either side.
+float odds_too_bright(const Film& film, std::size_t pixel) {
+  const auto light = [&](std::size_t at) { return mean(rgb_of(developed(film, min(at, film.tallies.size() - 1)))); };
+  return 2 * light(pixel) >= light(max<std::size_t>(pixel, 1) - 1) + light(pixel + 1) ? 1 : 0.25f;
+}
+
+/// Of one sample. It is measured down from the value: what the screen clips then does not count, but a speck does in
+/// full.
 float displayed_variance(const Film& film, std::size_t pixel, const Display& display) {
   const Tally& tally = film.tallies[pixel];
   const float count = to_float(tally.count);
   Float4 error;
   for (int i = 0; i < 4; ++i) error[i] = sqrt(tally.scatter[i] / (to_float(tally.count - tally.runs) * count));
-  return count * squared_displayed_error(developed(film, pixel), error, display);
+  return count * squared_displayed_error(developed(film, pixel), error, 1, display);
 }
 
 /// Half the difference between the means of a pixel's two patterns.
@@ -45,15 +57,35 @@ Float4 error_between_halves(const Tally& tally, const Float4& value) {
   return error;
 }
 
-/// With one sample a pixel, all there is to go by is how they differ from the next, as in an edge map.
+/// With one sample a pixel, all there is to go by is how the neighbours on either side differ, as in an edge map.
 float variance_from_contrast(const Film& film, std::size_t pixel, const Display& display) {
   const auto width = static_cast<std::size_t>(film.size.width);
-  const auto against = [&](std::size_t other) {
-    return squared_displayed_difference(developed(film, pixel), developed(film, other), display);
+  const auto across = [&](std::size_t stride, bool has_before, bool has_after) {
+    return squared_displayed_difference(developed(film, has_before ? pixel - stride : pixel),
+                                        developed(film, has_after ? pixel + stride : pixel), display);
   };
-  const std::size_t below = pixel + width;
-  return ((pixel + 1) % width != 0 ? against(pixel + 1) : 0) / 4 +
-         (below < film.tallies.size() ? against(below) : 0) / 4;
+  return (across(1, pixel % width != 0, (pixel + 1) % width != 0) +
+          across(width, pixel >= width, pixel + width < film.tallies.size())) /
+         4;
+}
+
+/// The share of a pixel's variance that outlasts the denoiser, which averages over the pixels around that have much the
+/// same albedo and normal.
+float share_left_by_denoiser(const Film& film, std::size_t pixel) {
+  constexpr float kAlbedoStep = 0.1f, kNormalStep = 0.2f;
+  constexpr std::array<Vec2<int>, 8> kAround{{{2, 0}, {-2, 0}, {0, 2}, {0, -2}, {2, 2}, {-2, 2}, {2, -2}, {-2, -2}}};
+  const auto [width, height] = film.size;
+  const int x = static_cast<int>(pixel % width), y = static_cast<int>(pixel / width);
+  const Guides own = developed_guides(film, pixel);
+  float alike = 1;
+  for (const auto [right, down] : kAround) {
+    const auto row = static_cast<std::size_t>(std::clamp(y + down, 0, height - 1));
+    const Guides other = developed_guides(film, row * width + std::clamp(x + right, 0, width - 1));
+    const Vec3<float> albedo = (other.albedo - own.albedo) / kAlbedoStep,
+                      normal = (other.normal - own.normal) / kNormalStep;
+    alike += 1 / (1 + dot(albedo, albedo) + dot(normal, normal));
+  }
+  return 1 / alike;
 }
 
 /// Convolves with `kernel` down and across, taking all outside the picture as 0.
@@ -98,7 +130,8 @@ std::optional<double> estimate_noise(const Film& film, const Display& display) {
       const Tally& tally = film.tallies[pixel];
       if (tally.second_count == 0) continue;
       const Float4 value = developed(film, pixel);
-      rows[y].x += squared_displayed_error(value, error_between_halves(tally, value), display);
+      rows[y].x +=
+          squared_displayed_error(value, error_between_halves(tally, value), odds_too_bright(film, pixel), display);
       ++rows[y].y;
     }
   });
@@ -109,6 +142,8 @@ std::optional<double> estimate_noise(const Film& film, const Display& display) {
 
 std::vector<float> estimate_need(const Film& film, const Display& display) {
   const std::size_t pixels = film.tallies.size();
+  const bool has_spread =
+      std::ranges::any_of(film.tallies, [](const Tally& tally) { return tally.count > tally.runs; });
   std::vector<float> variances(pixels);
   std::vector<float> costs(pixels);
   tbb::parallel_for(std::size_t{0}, pixels, [&](std::size_t pixel) {
@@ -120,7 +155,12 @@ std::vector<float> estimate_need(const Film& film, const Display& display) {
 
   std::vector<float> need = sum_over_neighbours(variances, film.size);
   costs = sum_over_neighbours(costs, film.size);
-  for (std::size_t pixel = 0; pixel < pixels; ++pixel) need[pixel] = sqrt(need[pixel] / (costs[pixel] + kTiny));
+  tbb::parallel_for(std::size_t{0}, pixels, [&](std::size_t pixel) {
+    // A contrast is of the neighbours already, and edges gain by its staying sharp.
+    float variance = has_spread ? need[pixel] : variances[pixel] + 0.002f * need[pixel];
+    if (!film.guides.empty()) variance *= share_left_by_denoiser(film, pixel);
+    need[pixel] = sqrt(variance / (costs[pixel] + kTiny));
+  });
   return need;
 }
 

@@ -5,32 +5,18 @@
 
 #include <mutex>
 
-#if defined(__x86_64__)
-#include <xmmintrin.h>
-#endif
+#include "render/flush_to_zero.hpp"
 
 namespace sfumato {
 namespace {
 
 constexpr std::uint32_t kPixelsForEachPaired = 16;
 
-/// Denormal numbers are many times slower on x86, and dim paths make them.
-class FlushToZero {
-#if defined(__x86_64__)
- public:
-  FlushToZero() { _mm_setcsr(saved_ | kFlushAndTreatAsZero); }
-  ~FlushToZero() { _mm_setcsr(saved_); }
-
- private:
-  static constexpr unsigned kFlushAndTreatAsZero = 0x8040;
-  unsigned saved_ = _mm_getcsr();
-#endif
-};
-
 }  // namespace
 
 Exposure::Exposure(const CompiledScene& scene, const Isa& isa, const Recipe& recipe, const Options& options)
-    : recipe_(recipe),
+    : scene_(scene),
+      recipe_(recipe),
       options_(options),
       workers_([&scene, isa] { return Worker{std::unique_ptr<Tracer>{isa.make_tracer(scene)}, {}}; }) {
   const Size size{static_cast<int>(scene.camera.size.x), static_cast<int>(scene.camera.size.y)};
@@ -58,11 +44,11 @@ void Exposure::add_jobs(const Portion& portion, std::vector<Job>& jobs) const {
   add(true, tally.second_count, to_second);
 }
 
-Recipe Exposure::prepare(const Manner& manner) const {
-  Recipe recipe = recipe_;
-  recipe.measures_cost = manner.purpose == Purpose::kPilot;
-  if (manner.purpose == Purpose::kCentres) recipe.antialias = false;
-  return recipe;
+Scouts& Exposure::scouts(std::uint32_t paths) {
+  if (!scouts_ || scouts_->paths() != paths) {
+    scouts_.emplace(scene_, recipe_, [this]() -> Tracer& { return *workers_.local().tracer; }, options_.seed, paths);
+  }
+  return *scouts_;
 }
 
 void Exposure::trace_unit(const Recipe& recipe, Purpose purpose, std::span<const Portion> unit) {
@@ -81,7 +67,14 @@ void Exposure::trace_unit(const Recipe& recipe, Purpose purpose, std::span<const
 }
 
 void Exposure::trace(const Manner& manner, Units& units, const std::function<bool()>& carry_on) {
-  const Recipe recipe = prepare(manner);
+  Recipe recipe = recipe_;
+  recipe.measures_cost = manner.purpose == Purpose::kPilot;
+  if (manner.purpose == Purpose::kCentres) recipe.antialias = false;
+  if (manner.scouts > 0) {
+    if (!scouts(manner.scouts).advance(carry_on)) return;
+    recipe.survey = scouts(manner.scouts).survey();
+  }
+
   std::atomic<bool> stopped = false;
   std::mutex asking;
   const auto take_units = [&](int /*thread*/) {
@@ -98,6 +91,11 @@ void Exposure::trace(const Manner& manner, Units& units, const std::function<boo
 void Exposure::trace(const Round& round) {
   Units units{portions_of(round.counts, film_.size)};
   trace(round.manner, units, [] { return true; });
+}
+
+void Exposure::count_scouts(std::uint32_t paths) {
+  scouts(paths).advance([] { return true; });
+  count(scouts(paths).rays());
 }
 
 void Exposure::count(const RayCount& more) {

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "render/round.hpp"
+#include "render/scouts.hpp"
 #include "render/units.hpp"
 #include "trace/tracer.hpp"
 
@@ -15,11 +16,6 @@ namespace sfumato {
 /// Which pixels share their samples between two independent patterns. The two halves' difference gives the error,
 /// where the spread of single samples would overstate it; but two patterns converge more slowly than one.
 enum class Pairing : std::uint8_t { kNone, kSome, kAll };
-
-struct RayCount {
-  std::uint64_t camera = 0;
-  std::uint64_t all = 0;
-};
 
 /// Calls `visit` on each of the film's arrays that has a record for every pixel.
 template <class AnyFilm, class Visit>
@@ -51,6 +47,9 @@ class Exposure {
   /// Counts the rays of samples that came into the film from elsewhere.
   void count(const RayCount& more);
 
+  /// Counts the rays of that many scouts. Tracing does not, since each process and each sitting sends the same ones.
+  void count_scouts(std::uint32_t paths);
+
   [[nodiscard]] Film& film() { return film_; }
   [[nodiscard]] const Film& film() const { return film_; }
   [[nodiscard]] std::size_t pixels() const { return film_.tallies.size(); }
@@ -62,15 +61,16 @@ class Exposure {
     std::vector<Job> jobs;
   };
 
-  /// Every process calls it, before any unit of this manner.
-  [[nodiscard]] Recipe prepare(const Manner& manner) const;
+  Scouts& scouts(std::uint32_t paths);
   void trace_unit(const Recipe& recipe, Purpose purpose, std::span<const Portion> unit);
   void add_jobs(const Portion& portion, std::vector<Job>& jobs) const;
 
+  const CompiledScene& scene_;
   const Recipe& recipe_;
   Options options_;
   Film film_;
   tbb::enumerable_thread_specific<Worker> workers_;
+  std::optional<Scouts> scouts_;
   std::atomic<std::uint64_t> camera_rays_ = 0;
   std::atomic<std::uint64_t> rays_ = 0;
 };

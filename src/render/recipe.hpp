@@ -17,7 +17,7 @@ struct Budget {
   std::optional<double> samples;  ///< Camera rays a pixel.
   std::optional<double> noise;
   std::optional<double> seconds;
-  double least_samples = 8;  ///< Before the noise is judged.
+  double least_samples = 2;  ///< Before the noise is judged.
 };
 
 Budget budget_of(const Settings& settings, bool denoised);

@@ -163,9 +163,10 @@ void Renderer::State::shoot(const Take& take, Stopwatch& stopwatch, Frame& frame
   Budget budget = share_of(budget_of(settings, denoises), settings);
   Exposure exposure{take.scene, isa, take.recipe, {seed_of(settings), denoises, pairing_for(settings, budget)}};
   if (budget.seconds) {
-    const int passes = denoises ? 1 + int{take.recipe.hides_sky} : 0;
-    *budget.seconds *= take.start + take.share;
-    *budget.seconds -= stopwatch.total() + passes * Denoiser::expected_seconds(exposure.film().size, threads);
+    // The filter for alpha is the fast one.
+    const double to_denoise =
+        denoises ? (take.recipe.hides_sky ? 1.4 : 1) * denoiser.expected_seconds(exposure.film().size) : 0;
+    *budget.seconds = *budget.seconds * (take.start + take.share) - stopwatch.total() - to_denoise;
   }
   trace(take, exposure, budget, frame);
   stopwatch.finish("trace");

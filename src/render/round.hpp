@@ -16,7 +16,12 @@ enum class Purpose : std::uint32_t {  // NOLINT(performance-enum-size): Manner i
 /// How a round's samples are traced. Checkpoints hold its bytes, so new fields go last.
 struct Manner {
   Purpose purpose = Purpose::kPicture;
-  std::uint32_t learning_passes = 0;  ///< That come before these samples, in all.
+  std::uint32_t scouts = 0;  ///< The paths that the survey which steers them may take.
+};
+
+struct RayCount {
+  std::uint64_t camera = 0;
+  std::uint64_t all = 0;
 };
 
 struct Round {

@@ -13,7 +13,11 @@ namespace {
 constexpr double kGrowth = 3;
 constexpr double kPilotShare = 0.2;
 /// Fewer samples a pixel than this say nothing of the noise.
-constexpr double kLeastToForesee = 4;
+constexpr double kLeastToForesee = 2;
+/// The squared error falls at most this fast with the samples. Rounds that count on it fall short, and never overshoot.
+constexpr double kBestConvergence = 1.5;
+/// With fewer samples a pixel than this, the pilot leaves no room for scouts.
+constexpr double kLeastToScout = 4;
 /// Samples a pixel that end a render whose noise target is out of reach.
 constexpr double kMostSamples = 1 << 20;
 /// Even rounds start small and grow, so that a render which is stopped early has a whole picture.
@@ -24,9 +28,15 @@ double pilot_for(double expected_samples) {
   return expected_samples < 4 ? 1 : max(std::exp2(std::round(std::log2(expected_samples * kPilotShare))), 2);
 }
 
+/// What a survey gains levels off, so a long render gives it a smaller share.
+std::uint32_t scouts_for(double camera_rays) {
+  const double paths = std::min({0.1 * camera_rays, 250 * sqrt(camera_rays), 4e6});
+  return paths < Scouts::kFewestPaths ? 0 : static_cast<std::uint32_t>(paths);
+}
+
 }  // namespace
 
-Rounds::Rounds(const Exposure& exposure, const Options& options)
+Rounds::Rounds(Exposure& exposure, const Options& options)
     : need(options.mask.begin(), options.mask.end()), exposure_(exposure), options_(options) {}
 
 double Rounds::samples_so_far() const {
@@ -38,7 +48,7 @@ std::uint32_t Rounds::fewest_samples() const {
 }
 
 Round Rounds::round_of(Purpose purpose, std::vector<std::uint32_t> counts) const {
-  return {{purpose, plan.learning_passes}, std::move(counts)};
+  return {{purpose, plan.scouts}, std::move(counts)};
 }
 
 std::optional<Round> Rounds::fill_toward(double samples, Purpose purpose) const {
@@ -57,20 +67,33 @@ std::optional<double> Rounds::next_goal(double seconds) {
   const Budget& budget = options_.budget;
   const double done = samples_so_far();
   double end = budget.samples.value_or(kMostSamples);
+  double goal = end;
   if (budget.noise && done >= kLeastToForesee) {
-    const double excess = estimate_noise(exposure_.film(), options_.display).value_or(kInfinity) / *budget.noise;
-    if (excess <= 1.02 && done >= 0.99 * budget.least_samples) return std::nullopt;
-    end = min(end, max(done * max(excess * excess, 1.1), budget.least_samples));
+    const double excess =
+        square(estimate_noise(exposure_.film(), options_.display).value_or(kInfinity) / *budget.noise);
+    if (excess <= 1.06 && done >= 0.99 * budget.least_samples) return std::nullopt;
+    const double wanted = max(excess, 1.06);
+    end = min(end, max(done * wanted, budget.least_samples));
+    goal = need.empty() ? done * std::pow(wanted, 1 / kBestConvergence)
+                        : done + samples_to_cut_error(exposure_.film().tallies, need, wanted, kBestConvergence);
+    goal = max(goal, budget.least_samples);
   }
-  if (budget.seconds) end = min(end, done * *budget.seconds / seconds);
+  if (budget.seconds) {
+    // The pace is only foreseen, so the last round is a small one.
+    const double in_time = done * *budget.seconds / seconds;
+    if (in_time < done * 1.02) return std::nullopt;
+    end = min(end, in_time);
+    goal = min(goal, in_time > 1.5 * done ? mix(done, in_time, 0.7) : in_time);
+  }
   plan.expected_samples = end;
-  if (end < done * 1.0001 || (budget.seconds && end < done * 1.02)) return std::nullopt;
+  if (end < done * 1.0001) return std::nullopt;
+  return is_sure() ? end : std::min({goal, end, max(kGrowth * done, budget.least_samples)});
+}
 
-  if (is_sure()) return end;
-
-  // Time and noise are only foreseen, so the last round toward them is a small one.
-  if (end > 1.5 * done && end != budget.samples && end != budget.least_samples) end = done + 0.7 * (end - done);
-  return min(end, kGrowth * done);
+void Rounds::plan_scouts(double expected_samples) {
+  if (expected_samples < max(kLeastToScout, 2 * samples_so_far())) return;
+  const std::uint32_t scouts = scouts_for(expected_samples * static_cast<double>(exposure_.pixels()));
+  if (scouts > 3 * plan.scouts) plan.scouts = scouts;
 }
 
 std::optional<Round> Rounds::next_even(double seconds) {
@@ -80,18 +103,26 @@ std::optional<Round> Rounds::next_even(double seconds) {
 }
 
 std::optional<Round> Rounds::next_by_error(double seconds) {
+  if (plan.counted_scouts != plan.scouts) exposure_.count_scouts(plan.scouts);
+  plan.counted_scouts = plan.scouts;
   const double fewest = need.empty() ? fewest_samples() : kInfinity;
   const std::optional<double> goal = fewest == 0 ? 1 : next_goal(seconds);
   if (!goal) return std::nullopt;
+  const bool is_foreseen = is_sure() || fewest >= kLeastToForesee;
+  plan_scouts(is_foreseen        ? plan.expected_samples
+              : budget().seconds ? 0
+                                 : min(budget().least_samples, plan.expected_samples));
 
   if (need.empty()) {
     const double pilot = pilot_for(plan.expected_samples);
     if (fewest < pilot) return fill_toward(is_sure() ? pilot : std::clamp(2 * fewest, 1.0, pilot), Purpose::kPilot);
     need = estimate_need(exposure_.film(), options_.display);
+    if (budget().noise) return next_by_error(seconds);  // the map foresees the noise better
   }
   const auto total = static_cast<std::uint64_t>(*goal * static_cast<double>(exposure_.pixels()));
+  const std::uint64_t spent = exposure_.rays().camera + (plan.counted_scouts != plan.scouts ? plan.scouts : 0);
   if (total <= exposure_.rays().camera) return std::nullopt;
-  return round_of(Purpose::kPicture, allocate(exposure_.film().tallies, need, total - exposure_.rays().camera));
+  return round_of(Purpose::kPicture, allocate(exposure_.film().tallies, need, max(total, spent + 1) - spent));
 }
 
 std::optional<Round> Rounds::next_at_edges() {

@@ -14,8 +14,9 @@ namespace sfumato {
 /// fields go last.
 struct Plan {
   double expected_samples = 0;  ///< A pixel, by the end.
-  std::uint32_t learning_passes = 0;
+  std::uint32_t scouts = 0;
   std::uint32_t edge_rounds = 0;
+  std::uint64_t counted_scouts = 0;  ///< `scouts`, once their rays are among the exposure's.
 };
 
 /// The policy: says what the next round of one picture should be.
@@ -34,7 +35,7 @@ class Rounds {
   };
 
   /// `exposure` must outlive it.
-  Rounds(const Exposure& exposure, const Options& options);
+  Rounds(Exposure& exposure, const Options& options);
 
   /// None once the budget is spent. `seconds` have gone on the rounds so far.
   std::optional<Round> next(double seconds);
@@ -58,6 +59,8 @@ class Rounds {
   /// One ray through the centre of each pixel, then the budget's samples in place of it wherever there is an edge.
   std::optional<Round> next_at_edges();
 
+  /// Sends more scouts if the render has turned out to be much longer than those before were meant for.
+  void plan_scouts(double expected_samples);
   /// A round that brings every pixel up to `samples`, or part of the way. None if all are there.
   [[nodiscard]] std::optional<Round> fill_toward(double samples, Purpose purpose) const;
   [[nodiscard]] Round round_of(Purpose purpose, std::vector<std::uint32_t> counts) const;
@@ -66,7 +69,7 @@ class Rounds {
   /// The mean samples a pixel that the next round should end on, or none if the budget is spent.
   std::optional<double> next_goal(double seconds);
 
-  const Exposure& exposure_;
+  Exposure& exposure_;
   Options options_;
 };
 

@@ -91,9 +91,11 @@ Ray<Pack> camera_ray(Wave& wave, const Vec2<Pack>& centre, const Path<Pack>& pat
                     .slot = lane_numbers() + first,
                     .flags = samples.guides.empty() ? 0U : path_flag::kSeeksGuides,
                     .siblings = 1.f,
+                    .worth = 0.f,
                     .pdf = kInfinity,
                     .receiver_normal = {},
-                    .total_importance = 1.f};
+                    .total_importance = 1.f,
+                    .region = 0U};
     path.ray = camera_ray(wave, {load(&slots.x[first]) + 0.5f, load(&slots.y[first]) + 0.5f}, path, active);
     wave.paths.push(path, active);
   }

@@ -34,9 +34,9 @@ void pass_lamps(Wave& wave, const Path<Pack>& path, Pack distance) {
 void sort_by_material(Wave& wave, const Arrival<Pack>& arrival, PackMask landed) {
   const UintPack flags = gather(wave.scene.surface_flags.data(), arrival.hit.surface);
   landed = landed && (!has(arrival.path.flags, path_flag::kLast) || has(flags, surface_flag::kGlows));
-  if (wave.bounce == 0 && !wave.samples.catches.empty()) {
+  if (wave.bounce == 0) {
     const PackMask on_catcher = has(flags, surface_flag::kCatchesShadows);
-    wave.at_catcher.push(arrival, landed && on_catcher);
+    if (!wave.samples.catches.empty()) wave.at_catcher.push(arrival, landed && on_catcher);
     landed = landed && !on_catcher;
   }
   for (std::uint32_t kind = 0; kind < wave.arrivals.size(); ++kind) {

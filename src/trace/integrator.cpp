@@ -1,19 +1,19 @@
 // Distribution ray tracing (Cook, Porter and Carpenter 1984), carried on through diffuse bounces (Kajiya 1986).
-#include "trace/wave.hpp"
+#include "trace/scouting.hpp"
 
 namespace sfumato {
 inline namespace SFUMATO_ISA {
 namespace {
 
-void trace_wave(Wave& wave, std::span<const Run> runs, Film& film) {
-  start_at_camera(wave, runs, film.size.width);  // spread over the pixel, the shutter and the lens
+void trace_wave(Wave& wave, std::span<const Run> runs) {
+  start_at_camera(wave, runs,
+                  static_cast<int>(wave.scene.camera.size.x));  // spread over the pixel, the shutter and the lens
   for (; !wave.paths.empty(); ++wave.bounce) {
     find_hits(wave);  // and add the lamps and the sky that rays meet on the way
     catch_shadows(wave);
     shade_hits(wave);  // spread shadow rays over the lights, and new paths about the mirror and refracted rays
     add_unblocked_light(wave);
   }
-  add_to_film(wave, runs, film);
 }
 
 class WaveTracer final : public Tracer {
@@ -21,7 +21,29 @@ class WaveTracer final : public Tracer {
   explicit WaveTracer(const CompiledScene& scene) : wave_(scene) {}
 
   std::uint64_t trace(const Recipe& recipe, std::span<const Job> jobs, Film& film) override {
+    prepare(recipe, film, nullptr);
+    trace_in_waves(jobs, [&] { add_to_film(wave_, runs_, film); });
+    return wave_.rays;
+  }
+
+  Findings scout(const Recipe& recipe, std::span<const Job> jobs) override {
+    Findings findings;
+    prepare(recipe, {}, &findings);
+    std::size_t closed = 0;
+    trace_in_waves(jobs, [&] { close_flights(wave_, std::exchange(closed, findings.flights.size())); });
+    findings.rays = wave_.rays;
+    return findings;
+  }
+
+  void label(const Recipe& recipe, int row, const Labels& labels) override {
+    prepare(recipe, {}, nullptr);
+    label_row(wave_, row, labels);
+  }
+
+ private:
+  void prepare(const Recipe& recipe, const Film& film, Findings* findings) {
     wave_.recipe = &recipe;
+    wave_.findings = findings;
     wave_.shading.gloss = recipe.gloss;
     wave_.shading.translucency = recipe.translucency;
     wave_.rays = 0;
@@ -29,9 +51,17 @@ class WaveTracer final : public Tracer {
     wave_.samples.cost.resize(kWaveSize);
     wave_.samples.guides.resize(film.guides.empty() ? 0 : kWaveSize);
     wave_.samples.catches.resize(film.catches.empty() ? 0 : kWaveSize);
+  }
 
+  template <class AfterWave>
+  void trace_in_waves(std::span<const Job> jobs, AfterWave after_wave) {
+    const auto flush = [&] {
+      trace_wave(wave_, runs_);
+      after_wave();
+      runs_.clear();
+    };
     // Camera rays that will split into many start a smaller wave.
-    const std::uint32_t size = max(kWaveSize / max(recipe.gloss_rays, recipe.transmission_rays), 1);
+    const std::uint32_t size = max(kWaveSize / max(wave_.recipe->gloss_rays, wave_.recipe->transmission_rays), 1);
     std::uint32_t room = size;
     for (const Job& job : jobs) {
       for (std::uint32_t taken = 0; taken < job.count;) {
@@ -39,23 +69,11 @@ class WaveTracer final : public Tracer {
         taken += runs_.back().count;
         room -= runs_.back().count;
         if (room > 0) continue;
-        flush(film);
+        flush();
         room = size;
       }
     }
-    if (!runs_.empty()) flush(film);
-    return wave_.rays;
-  }
-
-  void label(const Recipe& recipe, int row, const Labels& labels) override {
-    wave_.recipe = &recipe;
-    label_row(wave_, row, labels);
-  }
-
- private:
-  void flush(Film& film) {
-    trace_wave(wave_, runs_, film);
-    runs_.clear();
+    if (!runs_.empty()) flush();
   }
 
   Wave wave_;

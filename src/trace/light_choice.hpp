@@ -9,13 +9,32 @@
 namespace sfumato {
 inline namespace SFUMATO_ISA {
 
+/// The survey, if it has a say in the choice of lights.
+inline const Survey* survey_of_lights(const Wave& wave) {
+  const Survey* const survey = wave.recipe->survey;
+  return survey != nullptr && !survey->light_factors.empty() ? survey : nullptr;
+}
+
+inline Pack light_factor(const Wave& wave, UintPack region, UintPack root) {
+  const Survey* const survey = survey_of_lights(wave);
+  return survey != nullptr ? gather(survey->light_factors.data(), region * survey->factors_in_region + root) : 1.f;
+}
+
 /// The importance of every root to a pack of receivers.
 class RootScores {
  public:
-  RootScores(const LightForest& forest, const Receiver<Pack>& receiver) : roots_(forest.roots) {
+  RootScores(const Wave& wave, const Receiver<Pack>& receiver, UintPack region)
+      : roots_(wave.scene.lights.forest.roots) {
+    const LightCluster<float>* const roots = wave.scene.lights.forest.clusters.data();
+    const Survey* const survey = survey_of_lights(wave);
+    std::array<Pack, 4> factors{1.f, 1.f, 1.f, 1.f};
     Pack sum = 0.f;
     for (std::uint32_t root = 0; root < roots_; ++root) {
-      sums_[root] = sum = sum + importance(broadcast(forest.clusters[root]), receiver);
+      if (survey != nullptr && root % 4 == 0) {
+        const auto* const fours = reinterpret_cast<const Vec4<float>*>(survey->light_factors.data() + root);
+        factors = std::bit_cast<std::array<Pack, 4>>(gather(fours, region * (survey->factors_in_region / 4)));
+      }
+      sums_[root] = sum = sum + importance(broadcast(roots[root]), receiver) * factors[root % 4];
     }
     total_ = sum;
   }
@@ -72,12 +91,14 @@ Leaf descend(const LightForest& forest, const Receiver<Pack>& receiver, UintPack
 }
 
 /// How likely a shadow ray from the origin of `path` was to be aimed at `emitter`.
-inline Pack choice_probability(const LightForest& forest, const Path<Pack>& path, const Emitter<Pack>& emitter) {
+inline Pack choice_probability(const Wave& wave, const Path<Pack>& path, const Emitter<Pack>& emitter) {
+  const LightForest& forest = wave.scene.lights.forest;
   const PackMask in_tree = has(emitter.flags, emitter_flag::kInTree) && path.pdf < kInfinity;
   if (!any(in_tree)) return 0.f;
 
   const Receiver<Pack> receiver{path.ray.origin, path.receiver_normal};
-  const Pack of_root = importance(gather(forest.clusters.data(), emitter.root), receiver) / path.total_importance;
+  const Pack of_root = importance(gather(forest.clusters.data(), emitter.root), receiver) *
+                       light_factor(wave, path.region, emitter.root) / path.total_importance;
   UintPack trail = emitter.trail;
   const Leaf leaf =
       descend(forest, receiver, emitter.root, [&](Pack) { return !has(std::exchange(trail, trail >> 1), 1); });
@@ -86,9 +107,8 @@ inline Pack choice_probability(const LightForest& forest, const Path<Pack>& path
 
 /// The share of a light that a scattered ray keeps, where a shadow ray aimed at it has density `pdf` for that
 /// direction.
-inline Pack share_of_scattered_ray(const LightForest& forest, const Path<Pack>& path, const Emitter<Pack>& emitter,
-                                   Pack pdf) {
-  const Pack probability = choice_probability(forest, path, emitter);
+inline Pack share_of_scattered_ray(const Wave& wave, const Path<Pack>& path, const Emitter<Pack>& emitter, Pack pdf) {
+  const Pack probability = choice_probability(wave, path, emitter);
   return select(probability > 0.f, power_heuristic(path.pdf, probability * pdf), 1.f);
 }
 

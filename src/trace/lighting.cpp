@@ -121,7 +121,8 @@ bool is_hidden(Seen seen, const Emitter<float>& emitter) {
           .light = select(probability * sample.weight > 0.f, strength * (sample.weight / probability), Rgb<Pack>{}),
           .pdf = probability * sample.pdf,
           .target = receiver.position + sample.wi * distance,
-          .distance = distance};
+          .distance = distance,
+          .root = pick.root};
 }
 
 [[gnu::flatten]] Rgb<Pack> light_from_lamps(const Wave& wave, const Path<Pack>& path, Pack distance, Seen seen) {
@@ -132,7 +133,7 @@ bool is_hidden(Seen seen, const Emitter<float>& emitter) {
     if (!any(to_lamp < reach) || is_hidden(seen, scene.lights.forest.emitters[shape.id])) return;
     const Emitter<Pack> emitter = broadcast(scene.lights.forest.emitters[shape.id]);
     const Pack pdf = emitter_pdf(scene, emitter, path.ray, to_lamp);
-    const Pack share = share_of_scattered_ray(scene.lights.forest, path, emitter, pdf);
+    const Pack share = share_of_scattered_ray(wave, path, emitter, pdf);
     light += after_absorption(scene, emitter.strength, path.flags, to_lamp) *
              select(to_lamp < reach && pdf > 0.f, share, 0.f);
   });
@@ -151,8 +152,8 @@ bool is_hidden(Seen seen, const Emitter<float>& emitter) {
     const Vec3<Pack> direction = broadcast(scene.sky_basis).to_local(path.ray.direction);
     const Vec2<Pack> uv = to_equirectangular(direction);
     const Emitter<Pack> emitter = broadcast(forest.emitters[scene.lights.sky]);
-    light = sky_radiance_at(sky, uv, escaped) *
-            share_of_scattered_ray(forest, path, emitter, sky.table().pdf(uv, direction));
+    light =
+        sky_radiance_at(sky, uv, escaped) * share_of_scattered_ray(wave, path, emitter, sky.table().pdf(uv, direction));
   }
 
   for (const std::uint32_t sun : scene.lights.suns) {
@@ -161,7 +162,7 @@ bool is_hidden(Seen seen, const Emitter<float>& emitter) {
         normalize(pose_at(scene.poses.data(), emitter.track, path.ray.time).z) - path.ray.direction;
     const PackMask inside = escaped && dot(aside, aside) < 2.f * emitter.inner;
     if (!any(inside) || is_hidden(seen, forest.emitters[sun])) continue;
-    const Pack share = share_of_scattered_ray(forest, path, emitter, 1.f / (2 * kPi * emitter.inner));
+    const Pack share = share_of_scattered_ray(wave, path, emitter, 1.f / (2 * kPi * emitter.inner));
     light += emitter.strength * select(inside, share * sun_radiance(emitter.inner), 0.f);
   }
   return light;
@@ -177,7 +178,7 @@ bool is_hidden(Seen seen, const Emitter<float>& emitter) {
     const Pack distance = length(point.position - path.ray.origin);
     const Pack pdf = select(has(emitter.flags, kTriangle), distance * distance / (point.area * abs(cosine) + kTiny),
                             emitter_pdf(wave.scene, emitter, path.ray, distance));
-    share = share * share_of_scattered_ray(forest, path, emitter, pdf);
+    share = share * share_of_scattered_ray(wave, path, emitter, pdf);
   }
   return select(has(substrate.flags, material_flag::kUnlit), substrate.color, substrate.emission * share);
 }

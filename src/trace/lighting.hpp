@@ -13,6 +13,7 @@ struct IncomingLight {
   Pack pdf;           ///< Of choosing the light and then `wi`. Infinite for a light of no size.
   Vec3<Pack> target;  ///< Where the shadow ray should end.
   Pack distance;      ///< To `target`.
+  UintPack root;      ///< Of the light's tree.
 };
 
 /// Picks one light for each lane, and a point on it.
@@ -42,13 +43,20 @@ HWY_INLINE Rgb<Pack> after_absorption(const CompiledScene& scene, const Rgb<Pack
   return light * Rgb<Pack>{exp(rate.x * depth), exp(rate.y * depth), exp(rate.z * depth)};
 }
 
-/// Queues a shadow ray, if there is light to gain by it.
-HWY_INLINE void cast_shadow_ray(Wave& wave, const Vec3<Pack>& origin, const Vec3<Pack>& target, Pack time,
-                                const Rgb<Pack>& light, UintPack slot, const SampleId<Pack>& id, PackMask active) {
+HWY_INLINE ShadowRay<Pack> shadow_ray(const Wave& wave, const Vec3<Pack>& origin, const Vec3<Pack>& target, Pack time,
+                                      const Rgb<Pack>& light, UintPack slot, const SampleId<Pack>& id) {
   const Pack distance = length(target - origin);
   const UintPack seed = wave.scene.groups.empty() ? UintPack{0U} : ray_seed(id, -1 - wave.bounce);
-  wave.shadow_rays.push({{origin, (target - origin) / distance, time}, distance, light, slot, seed},
-                        active && max_part(light) > 0.f && distance > 0.f);
+  return {{origin, (target - origin) / distance, time}, distance, light, slot, seed};
+}
+
+HWY_INLINE PackMask has_light_to_gain(const ShadowRay<Pack>& ray) {
+  return max_part(ray.light) > 0.f && ray.distance > 0.f;
+}
+
+/// Queues it for add_unblocked_light.
+HWY_INLINE void cast_shadow_ray(Wave& wave, const ShadowRay<Pack>& ray, PackMask active) {
+  wave.shadow_rays.push(ray, active && has_light_to_gain(ray));
 }
 
 }  // namespace SFUMATO_ISA

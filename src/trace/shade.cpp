@@ -1,6 +1,7 @@
 // Steps 4 to 6 of the recipe: shadow rays, rays about the mirror direction, and rays about the refracted one.
 #include "trace/intersect.hpp"
-#include "trace/lighting.hpp"
+#include "trace/roulette.hpp"
+#include "trace/scouting.hpp"
 
 namespace sfumato {
 inline namespace SFUMATO_ISA {
@@ -13,7 +14,9 @@ struct Scattering {
   const Facing<Pack>& facing;
   const Bsdf<Pack>& bsdf;
   PackMask active;
-  UintPack inside;  ///< The flags of a path that runs within the material.
+  UintPack inside;       ///< The flags of a path that runs within the material.
+  UintPack region = 0U;  ///< Of the survey.
+  Region<Pack> surveyed{};
 };
 
 /// How many rays leave each hit.
@@ -106,21 +109,16 @@ void aim_at_lights(Wave& wave, const Scattering& at, const RayCounts& counts, co
 
     const UintPack flags = with_medium(at, at.path.flags, dot(incoming.wi, at.bsdf.facets.basis.z) < 0.f);
     const Rgb<Pack> arriving = after_absorption(wave.scene, incoming.light, flags, incoming.distance);
-    const Rgb<Pack> light = at.path.throughput * response * arriving * share;
-    const Vec3<Pack> origin = shadow_origin(wave, at, incoming.wi, active);
-    cast_shadow_ray(wave, origin, incoming.target, at.path.ray.time, light, at.path.slot, id, active);
+    const Rgb<Pack> light = response * arriving * share;
+    const ShadowRay<Pack> ray = shadow_ray(wave, shadow_origin(wave, at, incoming.wi, active), incoming.target,
+                                           at.path.ray.time, at.path.throughput * light, at.path.slot, id);
+    if (wave.findings != nullptr) {
+      const Pack guess = scores.total() / light_factor(wave, at.region, incoming.root);
+      return cast_and_note(wave, ray, {at.region, incoming.root, mean(light), guess}, active);
+    }
+    cast_shadow_ray(wave, ray, active);
     if (wave.shadow_rays.size() >= 2 * kWaveSize) add_unblocked_light(wave);
   });
-}
-
-/// Ends dim paths at random, and brightens the rest to make up for them (Arvo and Kirk 1990). A ray from a narrow lobe
-/// is spared for longer: if it meets a lamp, no shadow ray has shared the load, and it is a speck.
-PackMask play_roulette(const Wave& wave, Path<Pack>& path) {
-  const Pack brightness = max_part(path.throughput) * path.siblings;
-  const Pack odds = brightness * select(path.pdf > 2.f, 24.f, 3.f);
-  if (wave.bounce == 0 || all(odds >= 1.f)) return brightness > 0.f;
-  path.throughput = path.throughput / min(odds, 1.f);
-  return wave.recipe->pattern.number(path.id, Dimension::kRoulette, wave.bounce) < odds;
 }
 
 void scatter_rays(Wave& wave, const Scattering& at, const RayCounts& counts, const Receiver<Pack>& receiver,
@@ -146,12 +144,19 @@ void scatter_rays(Wave& wave, const Scattering& at, const RayCounts& counts, con
                     .slot = at.path.slot,
                     .flags = with_medium(at, flags, sample.transmitted),
                     .siblings = at.path.siblings * rays,
+                    .worth = select(sample.diffuse, worth_from(at.path, at.surveyed), at.path.worth),
                     .pdf = recipe.penumbra ? pdf : select(sample.diffuse, 0.f, pdf),
                     .receiver_normal = receiver.normal,
-                    .total_importance = total_importance};
+                    .total_importance = total_importance,
+                    .region = at.region};
     // A bent normal can send a refracted ray back out of the side that it came from.
     active = active && (!sample.transmitted || dot(sample.wi, side) > 0.f);
-    active = play_roulette(wave, next) && active;
+    const Pack cosine_pdf = dot(sample.wi, at.bsdf.facets.basis.z) * (1 / kPi);
+    const Pack lean = at.bsdf.has_compass ? sample.pdf / (at.bsdf.odds.diffuse * cosine_pdf) : 1.f;
+    active = play_roulette(wave, next, at.surveyed, sample.diffuse, lean) && active;
+    if (wave.findings != nullptr && recipe.survey != nullptr) {
+      note_flights(wave, at.bsdf.compass, next, cosine_pdf, lean, active && sample.diffuse);
+    }
     wave.paths.push(next, active);
   });
 }
@@ -165,6 +170,15 @@ UintPack record_guides(Wave& wave, const Scattering& at, const Substrate<Pack>& 
   const Rgb<Pack> albedo = bsdf.has_sheen ? substrate.color + bsdf.sheen * 0.3f : substrate.color;
   wave.add_guides(at.path, albedo + substrate.emission, bsdf.facets.basis.z, at.active && found);
   return select(found, at.path.flags ^ path_flag::kSeeksGuides, at.path.flags);
+}
+
+/// Looks up the region of each hit, and hands its compass to the diffuse lobe.
+void consult(const Survey& survey, Scattering& at, Bsdf<Pack>& bsdf) {
+  const Side<Pack> side{at.facing.geometric_normal};
+  at.region = gather(survey.region_of_voxel.data(), survey.grid.voxel(at.point.position, side));
+  at.surveyed = gather(survey.regions.data(), at.region);
+  bsdf.compass = {survey.compasses.data(), at.region, side, at.surveyed.compass_share};
+  bsdf.has_compass = any(at.surveyed.compass_share > 0.f && bsdf.odds.diffuse > 0.f);
 }
 
 void shade(Wave& wave, const Arrival<Pack>& arrival, PackMask active) {
@@ -189,11 +203,17 @@ void shade(Wave& wave, const Arrival<Pack>& arrival, PackMask active) {
   at.active = active && !has(flags, path_flag::kLast) && !has(substrate.flags, material_flag::kUnlit);
   if (wave.recipe->bounces == 0) return;
 
+  if (wave.recipe->survey != nullptr) {
+    consult(*wave.recipe->survey, at, bsdf);
+  } else if (wave.findings != nullptr) {
+    note_landings(wave, path, point.position, facing.geometric_normal, at.active && rough.spreads());
+  }
+
   const RayCounts counts = count_rays(*wave.recipe, flags, rough, bsdf);
   const Receiver<Pack> receiver{point.position, select(rough.glass, Vec3<Pack>{}, bsdf.facets.basis.z)};
   Pack total_importance = 0.f;
   if (const PackMask wanted = at.active && rough.spreads(); any(wanted)) {
-    const RootScores scores{scene.lights.forest, receiver};
+    const RootScores scores{wave, receiver, at.region};
     total_importance = scores.total();
     aim_at_lights(wave, at, counts, receiver, scores, wanted && total_importance > 0.f);
   }

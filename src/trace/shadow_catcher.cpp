@@ -19,12 +19,12 @@ void catch_shadow(Wave& wave, const Arrival<Pack>& arrival, PackMask active) {
   Pack unblocked = 0.f;
   const auto seek = [&](const Vec3<Pack>& target, const Rgb<Pack>& light) {
     unblocked = unblocked + luminance(light);
-    cast_shadow_ray(wave, origin, target, time, light, path.slot + kWaveSize, path.id, active);
+    cast_shadow_ray(wave, shadow_ray(wave, origin, target, time, light, path.slot + kWaveSize, path.id), active);
   };
 
   // It is lit as a white matte surface is: by one ray toward a light, and one at random toward the sky. Only lights
   // that are far away can be met by the second.
-  const RootScores scores{scene.lights.forest, receiver};
+  const RootScores scores{wave, receiver, path.region};
   if (any(scores.total() > 0.f)) {
     const IncomingLight incoming = sample_light(wave, receiver, scores, path.id, time);
     const Pack cosine_pdf = max(dot(incoming.wi, receiver.normal), 0.f) / kPi;

@@ -11,6 +11,7 @@
 #include "sampling/pattern.hpp"
 #include "trace/film.hpp"
 #include "trace/labels.hpp"
+#include "trace/survey.hpp"
 
 namespace sfumato {
 
@@ -32,9 +33,10 @@ struct Recipe {
   std::uint32_t gloss_rays = 1;
   std::uint32_t transmission_rays = 1;
 
-  bool measures_cost = false;  ///< Into Tally::cost.
-  bool hides_sky = false;      ///< From the camera, which then sees transparency.
-  float clamp = kInfinity;     ///< On the radiance of one sample.
+  const Survey* survey = nullptr;  ///< Steers the rays, if there is one.
+  bool measures_cost = false;      ///< Into Tally::cost.
+  bool hides_sky = false;          ///< From the camera, which then sees transparency.
+  float clamp = kInfinity;         ///< On the radiance of one sample.
 };
 
 /// Some samples of one pixel: those from `first` on, of the pattern that `seed` picks.
@@ -57,6 +59,9 @@ class Tracer {
 
   /// Fills one row of the picture's labels.
   virtual void label(const Recipe& recipe, int row, const Labels& labels) = 0;
+
+  /// Traces the jobs for what they can tell of the light. The recipe must not split rays.
+  virtual Findings scout(const Recipe& recipe, std::span<const Job> jobs) = 0;
 };
 
 using MakeTracer = Tracer*(const CompiledScene& scene);

@@ -27,11 +27,13 @@ struct Path {
   Uint<F> slot;  ///< Its camera ray's place in the wave.
   Uint<F> flags;
   F siblings;  ///< How many paths its camera ray has split into. Roulette does not hold that against it.
+  F worth;     ///< Of a unit of light, against the noise of its pixel. 0 until that is known.
 
   // What it takes to weigh a light that this ray meets against the shadow rays from its origin.
   F pdf;  ///< Of its direction, times the rays scattered for each shadow ray. Infinite if no shadow ray competes.
   Vec3<F> receiver_normal;
   F total_importance;
+  Uint<F> region;
 };
 
 template <class F>
@@ -86,6 +88,7 @@ struct Wave {
   Queue<ShadowRay> shadow_rays;
   Samples samples;
   std::uint64_t rays = 0;
+  Findings* findings = nullptr;  ///< Set if its paths are scouts.
 
   /// Calls `visit(slot, value)` for each lane of `mask`.
   template <class Visit>
