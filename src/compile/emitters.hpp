@@ -10,6 +10,7 @@
 #include "compile/poses.hpp"
 #include "compile/shape_set.hpp"
 #include "compile/sky.hpp"
+#include "optics/texture.hpp"
 
 namespace sfumato {
 

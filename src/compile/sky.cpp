@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "optics/texture.hpp"
+
 namespace sfumato {
 namespace {
 
@@ -25,13 +27,14 @@ void for_texels_in_cell(int cell, int cells, int texels, Add add) {
 }
 
 /// The mean luminance of each cell.
-std::vector<float> resample(const TextureView& map, const Size& grid) {
+std::vector<float> resample(const SkyMap& map, const Size& grid) {
   std::vector<float> cells(static_cast<std::size_t>(grid.width) * grid.height);
   tbb::parallel_for(0, grid.height, [&](int row) {
-    for_texels_in_cell(row, grid.height, map.size.height, [&](int y, float down) {
+    for_texels_in_cell(row, grid.height, static_cast<int>(map.height), [&](int y, float down) {
+      const SkyMap::Texel<float>* texels = map.texels + std::size_t{map.width + 2} * (y + 1) + 1;
       for (int column = 0; column < grid.width; ++column) {
-        for_texels_in_cell(column, grid.width, map.size.width, [&](int x, float across) {
-          cells[row * grid.width + column] += down * across * luminance(rgb_of(read_texel(map, x, y)));
+        for_texels_in_cell(column, grid.width, static_cast<int>(map.width), [&](int x, float across) {
+          cells[row * grid.width + column] += down * across * luminance(SkyMap::unpack(texels[x]));
         });
       }
     });
@@ -75,19 +78,33 @@ Sky::Sky(const Environment& environment, bool leave_even_light)
     tabulate(kLevelsOfEvenSky, leave_even_light);
     return;
   }
-  map.emplace(Texture{.bitmap = environment.map, .srgb = true, .wrap = {Wrap::kRepeat, Wrap::kClamp}});
+  pack(environment.map);
   // Cells no smaller than texels, so that their tents cover all that filtering spreads a texel over.
-  const int of_texels = max<int>(std::bit_width(static_cast<unsigned>(min(map->size.width / 2, map->size.height))), 1);
+  const int of_texels = max<int>(std::bit_width(min(width_ / 2, height_)), 1);
   tabulate(min(of_texels, kUsualLevels), leave_even_light);
   if (of_texels > kUsualLevels && std::ranges::max(density_) > kShareOfSun * to_float(density_.size())) {
     tabulate(min(of_texels, kMostLevels), leave_even_light);
   }
 }
 
+void Sky::pack(const std::shared_ptr<const Bitmap>& bitmap) {
+  const TextureView view{Texture{.bitmap = bitmap, .srgb = true}};
+  const int width = view.size.width, height = view.size.height;
+  width_ = width;
+  height_ = height;
+  texels_.resize(std::size_t{width_ + 2} * (height_ + 2));
+  tbb::parallel_for(-1, height + 1, [&](int y) {
+    SkyMap::Texel<float>* row = &texels_[std::size_t{width_ + 2} * (y + 1) + 1];
+    for (int x = 0; x < width; ++x) row[x] = SkyMap::pack(rgb_of(read_texel(view, x, std::clamp(y, 0, height - 1))));
+    row[-1] = row[width - 1];
+    row[width] = row[0];
+  });
+}
+
 void Sky::tabulate(int levels, bool leave_even_light) {
   levels_ = levels;
   const Size grid{1 << levels_, 1 << (levels_ - 1)};
-  std::vector<float> cells = map ? resample(*map, grid) : std::vector<float>(grid.width * grid.height, 1);
+  std::vector<float> cells = has_map() ? resample(map(), grid) : std::vector<float>(grid.width * grid.height, 1);
   std::vector<float> solid_angles(grid.height);
   double light = 0;
   for (int row = 0; row < grid.height; ++row) {

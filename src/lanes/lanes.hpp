@@ -5,6 +5,7 @@
 #include <cmath>
 #include <concepts>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <numbers>
 #include <type_traits>
@@ -87,6 +88,14 @@ constexpr std::uint32_t reverse_bits(std::uint32_t x) {
 template <class T>
 T gather(const T* table, std::uint32_t index) {
   return table[index];
+}
+
+/// The record that spans several entries of `table`, from `index` on.
+template <template <class> class Record, class T>
+Record<float> gather_span(const T* table, std::uint32_t index) {
+  Record<float> record;
+  std::memcpy(&record, table + index, sizeof(record));
+  return record;
 }
 
 /// Whether any of the bits of `flag` is set.

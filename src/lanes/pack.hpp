@@ -47,9 +47,12 @@ inline PackMask first_lanes(std::size_t n) { return {hn::FirstN(FloatTag{}, n)};
 /// Calls `visit(lane)` for each lane that is set.
 template <class Visit>
 void for_each_lane(PackMask mask, Visit visit) {
-  std::array<std::uint8_t, 8> bytes{};
+  std::array<std::uint8_t, 8> bytes;
   hn::StoreMaskBits(FloatTag{}, mask.raw, bytes.data());
-  for (auto bits = std::bit_cast<std::uint64_t>(bytes); bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
+  static_assert(kLanes <= 16);
+  // Reading more bytes than were just stored would stall.
+  for (unsigned bits = kLanes <= 8 ? bytes[0] : bytes[0] | bytes[1] << 8; bits != 0; bits &= bits - 1)
+    visit(std::countr_zero(bits));
 }
 
 struct Pack {

@@ -79,13 +79,20 @@ HWY_INLINE Record<Pack> gather(const PerLane<const Record<float>*>& rows) {
   return result;
 }
 
-template <template <class> class Record>
-HWY_INLINE Record<Pack> gather(const Record<float>* table, UintPack index) {
+using sfumato::gather_span;
+
+template <template <class> class Record, class T>
+HWY_INLINE Record<Pack> gather_span(const T* table, UintPack index) {
   const PerLane<std::uint32_t> indices = lanes_of(index);
   PerLane<const Record<float>*> rows;
 #pragma GCC unroll 16
-  for (int lane = 0; lane < kLanes; ++lane) rows[lane] = table + indices[lane];
+  for (int lane = 0; lane < kLanes; ++lane) rows[lane] = reinterpret_cast<const Record<float>*>(table + indices[lane]);
   return gather(rows);
+}
+
+template <template <class> class Record>
+HWY_INLINE Record<Pack> gather(const Record<float>* table, UintPack index) {
+  return gather_span<Record>(table, index);
 }
 
 /// The record in one lane.
@@ -94,12 +101,6 @@ Record<float> lane_of(const Record<Pack>& record, int lane) {
   std::array<float, kWords<Record>> words;
   for (int i = 0; i < kWords<Record>; ++i) words[i] = lanes_of(word(record, i))[lane];
   return std::bit_cast<Record<float>>(words);
-}
-
-/// The records that plain code has made, lane by lane.
-template <template <class> class Record>
-HWY_INLINE Record<Pack> to_pack(const PerLane<Record<float>>& records) {
-  return gather(records.data(), lane_numbers());
 }
 
 }  // namespace SFUMATO_ISA

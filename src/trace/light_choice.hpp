@@ -31,8 +31,8 @@ class RootScores {
     Pack sum = 0.f;
     for (std::uint32_t root = 0; root < roots_; ++root) {
       if (survey != nullptr && root % 4 == 0) {
-        const auto* const fours = reinterpret_cast<const Vec4<float>*>(survey->light_factors.data() + root);
-        factors = std::bit_cast<std::array<Pack, 4>>(gather(fours, region * (survey->factors_in_region / 4)));
+        const UintPack first = region * survey->factors_in_region + root;
+        factors = std::bit_cast<std::array<Pack, 4>>(gather_span<Vec4>(survey->light_factors.data(), first));
       }
       sums_[root] = sum = sum + importance(broadcast(roots[root]), receiver) * factors[root % 4];
     }

@@ -8,17 +8,8 @@ namespace {
 
 using namespace emitter_flag;
 
-[[gnu::flatten, gnu::noinline]] Rgb<Pack> sky_radiance_at(const Sky& sky, const Vec2<Pack>& uv, PackMask active) {
-  if (!sky.map) return broadcast(sky.scale);
-  const PerLane<float> u = lanes_of(uv.x), v = lanes_of(uv.y);
-  PerLane<Footprint> footprints;
-  for_each_lane(active, [&](int lane) { footprints[lane] = find_footprint(*sky.map, {u[lane], v[lane]}); });
-  PerLane<Vec4<float>> texels{};
-  for_each_lane(active, [&](int lane) {
-    texels[lane] = std::bit_cast<Vec4<float>>(blend_footprint(*sky.map, footprints[lane]));
-  });
-  const Vec4<Pack> texel = to_pack(texels);
-  return Rgb<Pack>{texel.x, texel.y, texel.z} * broadcast(sky.scale);
+Rgb<Pack> sky_radiance_at(const Sky& sky, const Vec2<Pack>& uv) {
+  return sky.has_map() ? sky.map().radiance(uv) * broadcast(sky.scale) : broadcast(sky.scale);
 }
 
 /// A sample of one light, with the strength that goes with it.
@@ -27,13 +18,13 @@ struct Sampled {
   Rgb<Pack> strength;
 };
 
-Sampled sample_sky(const CompiledScene& scene, const Vec2<Pack>& u, PackMask active) {
+Sampled sample_sky(const CompiledScene& scene, const Vec2<Pack>& u) {
   const Sky& sky = *scene.sky;
   const Vec2<Pack> uv = sky.table().sample(u);
   const Vec3<Pack> direction = from_equirectangular(uv);
   const Pack pdf = sky.table().pdf(uv, direction);
   return {{broadcast(scene.sky_basis).to_world(direction), kFarAway, select(pdf > 0.f, 1.f / pdf, 0.f), pdf},
-          sky_radiance_at(sky, uv, active)};
+          sky_radiance_at(sky, uv)};
 }
 
 Sampled sample_triangle(const CompiledScene& scene, const Emitter<Pack>& emitter, const Vec3<Pack>& from, Pack time,
@@ -62,7 +53,7 @@ Sampled sample_emitter(const CompiledScene& scene, const Emitter<Pack>& emitter,
   where(kPoint,
         [&] { return Sampled{sample_point_light(pose, emitter.inner, emitter.outer, from), emitter.strength}; });
   where(kSun, [&] { return Sampled{sample_sun(pose, emitter.inner, u), emitter.strength}; });
-  where(kSky, [&] { return sample_sky(scene, u, has(emitter.flags, kSky)); });
+  where(kSky, [&] { return sample_sky(scene, u); });
   where(kTriangle, [&] { return sample_triangle(scene, emitter, from, time, u); });
   return result;
 }
@@ -148,12 +139,11 @@ bool is_hidden(Seen seen, const Emitter<float>& emitter) {
   Rgb<Pack> light = broadcast(sky.scale);
   if (seen == Seen::kByCamera && wave.recipe->hides_sky) {
     light = {};
-  } else if (sky.map || sky.sampled_light > 0) {
+  } else if (sky.has_map() || sky.sampled_light > 0) {
     const Vec3<Pack> direction = broadcast(scene.sky_basis).to_local(path.ray.direction);
     const Vec2<Pack> uv = to_equirectangular(direction);
     const Emitter<Pack> emitter = broadcast(forest.emitters[scene.lights.sky]);
-    light =
-        sky_radiance_at(sky, uv, escaped) * share_of_scattered_ray(wave, path, emitter, sky.table().pdf(uv, direction));
+    light = sky_radiance_at(sky, uv) * share_of_scattered_ray(wave, path, emitter, sky.table().pdf(uv, direction));
   }
 
   for (const std::uint32_t sun : scene.lights.suns) {

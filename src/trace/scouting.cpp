@@ -27,7 +27,7 @@ void cast_and_note(Wave& wave, const ShadowRay<Pack>& ray, Aim<Pack> aim, PackMa
 
 void note_flights(Wave& wave, const Compass<Pack>& compass, const Path<Pack>& next, Pack cosine_pdf, Pack lean,
                   PackMask active) {
-  const Vec4<Pack> color = gather(reinterpret_cast<const Vec4<float>*>(wave.samples.color.data()), next.slot);
+  const Vec4<Pack> color = gather_span<Vec4>(wave.samples.color.data(), next.slot);
   const Flight<Pack> flight{.region = compass.region,
                             .bin = compass::bin_of(compass.side.to_local(next.ray.direction)),
                             .slot = next.slot,

@@ -154,8 +154,7 @@ class SunnySky : public testing::TestWithParam<bool> {
     return {.map = std::make_shared<Bitmap>(Bitmap{kSize, 1, Precision::kFloat, {bytes.begin(), bytes.end()}})};
   }
 
-  Environment environment_ = environment();  // the sky does not own its map
-  Sky sky_{environment_, GetParam()};
+  Sky sky_{environment(), GetParam()};
   SkyTable table_ = sky_.table();
 };
 
@@ -181,7 +180,7 @@ TEST_P(SunnySky, GivesTheIrradianceOfWhatIsInItsTable) {
   const auto estimate = [&](const Vec2<float>& u) {
     const Vec2<float> uv = table_.sample(u);
     const Vec3<float> wi = from_equirectangular(uv);
-    const float radiance = sample_texture(*sky_.map, uv)[1];
+    const float radiance = sky_.map().radiance(uv).y;
     EXPECT_GE(radiance, 0);
     return radiance * max(wi.y, 0) / table_.pdf(uv, wi);
   };
@@ -192,6 +191,15 @@ TEST_P(SunnySky, GivesTheIrradianceOfWhatIsInItsTable) {
 
 INSTANTIATE_TEST_SUITE_P(, SunnySky, testing::Bool(),
                          [](const auto& row) { return row.param ? "above_its_mean" : "whole"; });
+
+RC_GTEST_PROP(SkyMap, KeepsEachChannelToTwelveBitsWhateverTheOthers, (std::uint32_t seed)) {
+  Random random{seed};
+  const Vec3<float> powers = random.in_cube(25);
+  const Rgb<float> color{exp(powers.x), exp(powers.y), exp(powers.z)};
+  RC_ASSERT(max_part(abs(SkyMap::unpack(SkyMap::pack(color)) / color - splat(1.f))) <= 0x1p-13f);
+  const Rgb<float> of_halves{2047, 0, 0x1p-24f * to_float(seed % 2048)};
+  RC_ASSERT(SkyMap::unpack(SkyMap::pack(of_halves)) == of_halves);
+}
 
 Affine<double> random_pose(Random& random) {
   const Basis<float> basis = basis_about(random.direction());
