@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import time
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -73,11 +74,12 @@ class Contestant:
     def step(self, request: Request) -> Record:
         """The least time, without set-up, and the mean error, over a few seeds."""
         set_up, times, errors = self.set_up(request.denoise)[0], [], []
+        references, start = self.references, time.perf_counter()
         for seed in SEEDS:
             picture = self.renderer.render(replace(request, seed=seed))
             times.append(picture.seconds)
-            errors.append(squared_error(picture.pixels, self.references))
-            if sum(times) > REPEAT_SECONDS * self.effort:
+            errors.append(squared_error(picture.pixels, references))
+            if time.perf_counter() - start > REPEAT_SECONDS * self.effort:
                 break
         seconds, quality = max(min(times) - set_up, SHORTEST), decibels(float(np.mean(errors)))
         details = {"times": times, "set_up": set_up, "processor_seconds": picture.processor_seconds}
