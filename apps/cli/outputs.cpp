@@ -158,7 +158,7 @@ void fit_outputs(std::vector<Output>& outputs, const Scene& scene) {
 
 void place_passes(std::vector<Output>& outputs, const Scene& scene, bool separate) {
   for (Output& output : outputs) {
-    if (is_exr(output) && !(separate && !scene.settings.passes.empty())) output.kind = Kind::kLayers;
+    if (is_exr(output) && (!separate || scene.settings.passes.empty())) output.kind = Kind::kLayers;
   }
   const auto has = [&](Kind kind) { return std::ranges::count(outputs, kind, &Output::kind) > 0; };
   if (scene.settings.passes.empty() || has(Kind::kLayers)) return;
