@@ -15,6 +15,7 @@ class Case:
     final: float  # decibels: near what half of `samples` give a peer
     peers: tuple[str, ...] = PATH_TRACERS
     untuned: bool = False
+    instanced: bool = False
     without: str = ""  # "motion" or "layers": switched off for both, since the peer lacks it
     pixels: int = 192 * 108
     samples: int = 256
@@ -41,5 +42,5 @@ CASES = (
     Case("edges", 57, PEERS, pixels=256 * 256, samples=16),
     Case("building", 30, untuned=True),
     Case("glassware", 35, untuned=True),
-    Case("forest", 39, untuned=True),
+    Case("forest", 39, untuned=True, instanced=True),
 )

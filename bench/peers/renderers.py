@@ -7,13 +7,14 @@ import subprocess
 import sys
 import time
 from abc import ABC, abstractmethod
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from .. import PROGRAM
+from .cases import Case
 from .drivers.protocol import THREADS, Options, Picture, Request, timed
 from .install import Tools
 from .stage import Stage
@@ -87,9 +88,17 @@ SETTINGS = {
 }
 
 
+def settings_for(name: str, case: Case) -> Settings:
+    settings = SETTINGS[name]
+    if name == "mitsuba" and case.instanced:  # its LLVM variant takes too long to start on thousands of instances
+        trials = [change for change in settings.trials if "variant" not in change]
+        return replace(settings, defaults=settings.defaults | settings.quick_start, trials=trials)
+    return settings
+
+
 class Renderer(ABC):
     def __init__(self, name: str, stage: Stage, tools: Tools) -> None:
-        self.name, self.stage, self.tools, self.settings = name, stage, tools, SETTINGS[name]
+        self.name, self.stage, self.tools, self.settings = name, stage, tools, settings_for(name, stage.case)
         self.scratch = stage.folder / name
         self.scratch.mkdir(exist_ok=True)
 
