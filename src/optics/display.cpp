@@ -137,7 +137,7 @@ constexpr float kBlinding = 1e9f;
 
 }  // namespace
 
-Rgb<float> displayed(const Rgb<float>& radiance, const Display& display) {
+[[gnu::flatten]] Rgb<float> displayed(const Rgb<float>& radiance, const Display& display) {
   const Rgb<float> exposed = clamped(radiance * std::exp2(display.exposure), kBlinding);
   if (display.tonemap == Tonemap::kAgx) return agx::apply(exposed);
   return clip_and_encode(display.tonemap == Tonemap::kNeutral ? neutral::apply(exposed) : exposed);

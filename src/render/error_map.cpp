@@ -14,6 +14,7 @@ namespace {
 
 /// A difference in alpha counts as it would in front of a light backdrop.
 float squared_displayed_difference(const Float4& a, const Float4& b, const Display& display) {
+  if (a == b) return 0;
   const Rgb<float> difference = displayed(rgb_of(a), display) - displayed(rgb_of(b), display);
   return mean(difference * difference) + square(a[3] - b[3]) / 3;
 }
