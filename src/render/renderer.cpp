@@ -206,8 +206,9 @@ Frame Renderer::State::render(int number, const LongRender& how) {
   Stopwatch stopwatch{frame.statistics};
 
   if (stage.needs_metering && !metered) {
-    Shot first = take_shot(posed, frame_numbers(settings).front());
-    metered = meter_exposure(compiler.compile(std::move(first), settings.method), isa, *recipe);
+    CompiledScene first = compiler.compile(take_shot(posed, frame_numbers(settings).front()), settings.method);
+    stopwatch.finish("compile");
+    metered = meter_exposure(std::move(first), isa, *recipe);
     stopwatch.finish("meter");
   }
   frame.display = {settings.tonemap, settings.exposure + metered.value_or(0)};
