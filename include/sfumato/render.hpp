@@ -57,6 +57,9 @@ struct Frame {
   void save_edge_map(const std::filesystem::path& file) const;
   /// Grey in proportion to the camera rays of each pixel.
   void save_sample_map(const std::filesystem::path& file) const;
+  /// What those two save, with Tonemap::kNone.
+  [[nodiscard]] Image edge_map() const;
+  [[nodiscard]] Image sample_map() const;
 };
 
 /// Watches a render.

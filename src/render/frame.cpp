@@ -10,13 +10,13 @@ namespace {
 
 /// `shade(pixel)` is the grey that the screen should show, from 0 to 1.
 template <class Shade>
-void write_map(const std::filesystem::path& file, const Size& size, Shade shade) {
+Image draw_map(const Size& size, Shade shade) {
   Image map{size, std::vector<Float4>(static_cast<std::size_t>(size.width) * size.height)};
   for (std::size_t pixel = 0; pixel < map.pixels.size(); ++pixel) {
     const float grey = decode_srgb(shade(pixel));
     map.pixels[pixel] = {grey, grey, grey, 1};
   }
-  write_image(file, map, {.tonemap = Tonemap::kNone});
+  return map;
 }
 
 }  // namespace
@@ -29,14 +29,20 @@ const Layer& Frame::operator[](Pass pass) const {
   return found->second;
 }
 
-void Frame::save_edge_map(const std::filesystem::path& file) const {
+Image Frame::edge_map() const {
   const std::vector<bool> map = edges.empty() ? find_edges(color, display, edge_threshold) : edges;
-  write_map(file, color.size, [&](std::size_t pixel) { return map[pixel] ? 1.f : 0.f; });
+  return draw_map(color.size, [&](std::size_t pixel) { return map[pixel] ? 1.f : 0.f; });
 }
 
-void Frame::save_sample_map(const std::filesystem::path& file) const {
+Image Frame::sample_map() const {
   const auto most = static_cast<float>(std::max(std::ranges::max(samples), 1U));
-  write_map(file, color.size, [&](std::size_t pixel) { return static_cast<float>(samples[pixel]) / most; });
+  return draw_map(color.size, [&](std::size_t pixel) { return static_cast<float>(samples[pixel]) / most; });
+}
+
+void Frame::save_edge_map(const std::filesystem::path& file) const { write_image(file, edge_map(), {Tonemap::kNone}); }
+
+void Frame::save_sample_map(const std::filesystem::path& file) const {
+  write_image(file, sample_map(), {Tonemap::kNone});
 }
 
 }  // namespace sfumato
