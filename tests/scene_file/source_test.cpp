@@ -41,6 +41,13 @@ TEST_F(Sources, ReadAModelAgainOnlyWhenItChanges) {
   scratch.write("a.obj", std::string{kTriangle} + "f 3 2 1\n");
   EXPECT_TRUE(source.is_outdated());
   EXPECT_EQ(describe(source.refreshed().load()).triangles, 2U);
+
+  std::filesystem::remove(model);
+  source = source.refreshed();
+  EXPECT_THROW(source.load(), Error);
+  EXPECT_FALSE(source.is_outdated());
+  scratch.write("a.obj", kTriangle);
+  EXPECT_TRUE(source.is_outdated());
 }
 
 TEST_F(Sources, UnsetRemovesAKeyAndMakesNone) {

@@ -78,6 +78,7 @@ Assets::File& Assets::file_at(const Value& path) {
                  path.is_override() ? "check the path" : "check the path, which is relative to the scene file"}};
   }
   file.contents = &cache_.try_emplace(canonical, Contents{Stamp{canonical}}).first->second;
+  file.contents->is_named = true;
   const auto [entry, is_new] = index_by_contents_.try_emplace(file.contents, files_.size());
   if (is_new) files_.push_back(file);
   return files_[entry->second];

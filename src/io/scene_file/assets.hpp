@@ -30,6 +30,7 @@ struct Contents {
   std::shared_ptr<const Model> model{};
   std::map<UpAxis, std::shared_ptr<const Model>> upright{};  ///< The model, with that axis turned to +Y.
   std::vector<Diagnostic> warnings{};
+  bool is_named = false;  ///< By this version of the scene file.
 };
 
 /// By canonical path.

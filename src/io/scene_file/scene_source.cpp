@@ -15,6 +15,7 @@
 namespace sfumato {
 namespace {
 
+using scene_file::Contents;
 using scene_file::Place;
 using scene_file::Source;
 using scene_file::Stamp;
@@ -92,8 +93,13 @@ bool SceneSource::is_outdated() const {
 
 SceneSource SceneSource::refreshed() const {
   SceneSource fresh{state_->file};
-  fresh.state_->cache = state_->cache;
-  std::erase_if(fresh.state_->cache, has_changed);
+  for (const auto& entry : state_->cache) {
+    const auto& [file, contents] = entry;
+    if (!contents.is_named) continue;
+    // A file that has gone is still watched: some programs remove a file before they write it again.
+    const auto kept = fresh.state_->cache.emplace(file, has_changed(entry) ? Contents{Stamp{file}} : contents);
+    kept.first->second.is_named = false;
+  }
   return fresh;
 }
 
