@@ -68,6 +68,8 @@ struct Monitor {
   /// render with the picture so far.
   std::function<bool(double done)> on_progress{};
   WarningHandler on_warning = print_warning;
+  /// Called often while a picture is denoised, from one thread at a time. Returning false leaves its noise in.
+  std::function<bool()> while_denoising{};
 };
 
 /// Renders the frames of one scene, with steady framing and exposure, and keeps what does not move between them.

@@ -17,8 +17,9 @@ namespace sfumato {
 struct Denoiser::Device {
   oidn::DeviceRef handle = oidn::newDevice(oidn::DeviceType::CPU);
 
-  /// Filters the first three channels of `pixels` in place.
-  void run(std::vector<Float4>& pixels, const std::vector<Guides>& guides, const Size& size, bool is_radiance) {
+  /// Filters the first three channels of `pixels` in place. False if it was stopped.
+  bool run(std::vector<Float4>& pixels, const std::vector<Guides>& guides, const Size& size, bool is_radiance,
+           std::function<bool()> carry_on = {}) {
     // The filter takes all outside the picture as black, which dims the corners; so the picture is mirrored outward.
     constexpr int kMargin = 8;
     struct Texel {
@@ -48,9 +49,14 @@ struct Denoiser::Device {
     set("normal", &texels.front().guides.normal);
     filter.set("hdr", is_radiance);
     filter.set("quality", is_radiance ? oidn::Quality::High : oidn::Quality::Fast);
+    const auto ask = [](void* function, double) { return (*static_cast<std::function<bool()>*>(function))(); };
+    if (carry_on) filter.setProgressMonitorFunction(ask, &carry_on);
     filter.commit();
     filter.execute();
-    if (const char* message = nullptr; handle.getError(message) != oidn::Error::None) {
+    const char* message = nullptr;
+    const oidn::Error error = handle.getError(message);
+    if (error == oidn::Error::Cancelled) return false;
+    if (error != oidn::Error::None) {
       throw Error{{{}, std::string{"the denoiser failed: "} + message, "render with --no-denoise"}};
     }
 
@@ -58,6 +64,7 @@ struct Denoiser::Device {
       const auto [r, g, b] = texels[(pixel / size.width + kMargin) * padded.width + pixel % size.width + kMargin].color;
       pixels[pixel] = {r, g, b, pixels[pixel][3]};
     }
+    return true;
   }
 };
 
@@ -89,17 +96,17 @@ double Denoiser::expected_seconds(const Size& size) {
   return pace_->to_start + pace_->for_pixel * size.width * size.height;
 }
 
-void Denoiser::denoise(Image& image, const Film& film) {
+bool Denoiser::denoise(Image& image, const Film& film, const std::function<bool()>& carry_on) {
   std::vector<Guides> guides(film.guides.size());
   for (std::size_t pixel = 0; pixel < guides.size(); ++pixel) guides[pixel] = developed_guides(film, pixel);
-  device().run(image.pixels, guides, image.size, true);
-  if (std::ranges::all_of(image.pixels, [](const Float4& pixel) { return pixel[3] == 1; })) return;
+  if (!device().run(image.pixels, guides, image.size, true, carry_on)) return false;
+  if (std::ranges::all_of(image.pixels, [](const Float4& pixel) { return pixel[3] == 1; })) return true;
 
   // Blurred edges and caught shadows are noise in alpha. The eye sees the light that gets through, so that is filtered.
   std::vector<Float4> clear(image.pixels.size());
   std::ranges::transform(image.pixels, clear.begin(),
                          [](const Float4& p) { return Float4{1 - p[3], 1 - p[3], 1 - p[3], 0}; });
-  device().run(clear, guides, image.size, false);
+  if (!device().run(clear, guides, image.size, false, carry_on)) return false;
   for (std::size_t pixel = 0; pixel < clear.size(); ++pixel) {
     Float4& color = image.pixels[pixel];
     const bool met_nothing_solid = max_part(rgb_of(developed(film, pixel))) == 0 && color[3] < 0.5f;
@@ -108,6 +115,7 @@ void Denoiser::denoise(Image& image, const Film& film) {
     if (!is_opaque) color[3] = saturate(1 - mean(rgb_of(clear[pixel])) / (1 - kHaze));
     if (met_nothing_solid) color = {0, 0, 0, color[3]};
   }
+  return true;
 }
 
 #else
@@ -116,7 +124,9 @@ struct Denoiser::Device {};
 
 bool Denoiser::is_available() { return false; }
 
-void Denoiser::denoise(Image&, const Film&) { throw std::logic_error{"this build has no denoiser"}; }
+bool Denoiser::denoise(Image&, const Film&, const std::function<bool()>&) {
+  throw std::logic_error{"this build has no denoiser"};
+}
 
 double Denoiser::expected_seconds(const Size&) { return 0; }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -20,8 +21,8 @@ class Denoiser {
   /// What to keep back from a time budget. The first call times a small trial.
   double expected_seconds(const Size& size);
 
-  /// `image` was developed from `film`, which has guides.
-  void denoise(Image& image, const Film& film);
+  /// `image` was developed from `film`, which has guides. False if `carry_on` was, and so some noise is left.
+  bool denoise(Image& image, const Film& film, const std::function<bool()>& carry_on = {});
 
  private:
   struct Device;

@@ -178,8 +178,8 @@ void Renderer::State::shoot(const Take& take, Stopwatch& stopwatch, Frame& frame
     frame.passes[Pass::kNoisy] = layer_of(noisy);
   }
   if (denoises && frame.complete) {
-    denoiser.denoise(frame.color, exposure.film());
-    frame.statistics.denoised = true;
+    frame.complete = denoiser.denoise(frame.color, exposure.film(), monitor.while_denoising);
+    frame.statistics.denoised = frame.complete;
     stopwatch.finish("denoise");
   }
   lay_over_background(frame.color, settings, frame.display);

@@ -311,6 +311,21 @@ TEST(ShadowCatcher, DarkensTheSkyBehindItByWhatHidesTheSkyAboveIt) {
       scene, [](double x, double y) { return 0.5 * (1 - under_rectangle({-0.5, 0.5}, {-0.5, 0.5}, 0.5)(x, y)); }));
 }
 
+TEST(Denoiser, CanBeStoppedAndThenUsedAgain) {
+  Scene scene = busy_scene(kLarge);
+  scene.settings.samples = 4;
+  scene.settings.denoise = true;
+  bool carry_on = false;
+  Renderer renderer{scene, {.while_denoising = [&] { return carry_on; }}};
+  const Frame stopped = renderer.render(0);
+  carry_on = true;
+  const Frame whole = renderer.render(0);
+  if (stopped.complete && !whole.statistics.denoised) GTEST_SKIP() << "this build has no denoiser";
+  EXPECT_FALSE(stopped.complete || stopped.statistics.denoised);
+  EXPECT_EQ(whole.color.pixels, render(scene).color.pixels);
+  EXPECT_NE(whole.color.pixels, stopped.color.pixels);
+}
+
 TEST(Denoiser, BringsAPictureCloserToTheTruth) {
   Scene scene = soft_shadow(kLarge);
   scene.settings.samples = 256;
