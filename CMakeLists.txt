@@ -36,6 +36,7 @@ target_link_libraries(sfumato INTERFACE $<LINK_ONLY:sfumato_render> $<LINK_ONLY:
 
 add_subdirectory(apps/cli)
 add_executable(sfumato::program ALIAS sfumato_cli)
+add_subdirectory(apps/viewer)
 
 if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
   add_subdirectory(python)

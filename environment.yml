@@ -25,6 +25,7 @@ dependencies:
   - xxhash
   - tomlplusplus
   - cli11
+  - cpp-httplib
   - fmt
   - gtest
   - gmock

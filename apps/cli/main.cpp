@@ -8,6 +8,7 @@
 #include "commands.hpp"
 #include "help.hpp"
 #include "sfumato/names.hpp"
+#include "viewer/view.hpp"
 
 namespace sfumato::cli {
 namespace {
@@ -115,6 +116,19 @@ CLI::App& add_render(CLI::App& app, RenderRequest& request) {
   return command;
 }
 
+void add_view(CLI::App& app, viewer::ViewRequest& request) {
+  CLI::App& command =
+      add_command(app, "view", "Shows a live picture in a browser, to set the camera by eye.", viewer::kViewFooter);
+  command.add_option("INPUT", request.input, "A scene file or a model.")->required();
+  add(command, "--port N", request.port,
+      fmt::format("0 is any free port. Default: {} if it is free, and otherwise any.", viewer::kUsualPort))
+      ->check(CLI::Range(0, 65535));
+  add(command, "--no-open", request.no_open, "Print the address, and start no browser.");
+  for (const Option& option : options()) add_setting(command, option, request.overrides);
+  add_set(command, request.overrides);
+  command.callback([&] { run_view(request); });
+}
+
 void add_info(CLI::App& app, InfoRequest& request) {
   CLI::App& command =
       add_command(app, "info", "Lists bounds, triangles, cameras, lights, clips, materials and variants.", kInfoFooter);
@@ -184,10 +198,12 @@ ExitStatus run(int argc, char** argv) {
 
   ExitStatus status = kDone;
   RenderRequest render;
+  viewer::ViewRequest view;
   InfoRequest info;
   CompareRequest compare;
   PatternRequest pattern;
   add_render(app, render).callback([&] { status = run_render(render); });
+  add_view(app, view);
   add_info(app, info);
   add_compare(app, compare);
   add_pattern(app, pattern);
