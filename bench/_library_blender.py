@@ -69,6 +69,7 @@ def render(frame: int, seed: int, samples: int, file: Path) -> tuple[float, NDAr
     scene = bpy.context.scene
     start = time.perf_counter()
     scene.cycles.seed, scene.cycles.samples = seed, samples
+    scene.update_tag()  # or persistent data would keep the old values
     scene.frame_set(frame)
     bpy.ops.render.render()
     seconds = time.perf_counter() - start

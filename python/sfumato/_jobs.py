@@ -33,7 +33,7 @@ _running: set[_core.Job] = set()
 def run(start: Callable[[], _core.Job], progress: Progress | None = None) -> Any:
     """Starts a job, and returns its result. Other threads run meanwhile, and so do signal handlers."""
     with lock:
-        _running.difference_update([job for job in _running if _is_over(job, 0)])
+        _forget_finished()
         job = start()
         _running.add(job)
     try:
@@ -44,7 +44,7 @@ def run(start: Callable[[], _core.Job], progress: Progress | None = None) -> Any
         job.stop()
         raise
     with lock:
-        _running.discard(job)
+        _forget_finished()
     for fields in job.warnings():
         warnings.warn(SceneWarning(*fields), stacklevel=_depth_in_package())
     result = job.result()
@@ -57,6 +57,12 @@ def _is_over(job: _core.Job, milliseconds: int | None) -> bool:
     poll = select.poll()
     poll.register(job, select.POLLIN)
     return bool(poll.poll(milliseconds))
+
+
+def _forget_finished() -> None:
+    for job in [job for job in _running if _is_over(job, 0)]:
+        job.join()
+        _running.discard(job)
 
 
 def _report(job: _core.Job, progress: Progress) -> bool:
@@ -86,7 +92,7 @@ def _end_threads() -> None:
     lock.acquire()
     for job in _running:
         _is_over(job, None)
-        job.join()
+    _forget_finished()
     for user in list(thread_users):
         user.release()
     _core.end_threads()
