@@ -62,7 +62,7 @@ class Archive {
   template <class T>
   void pass(T& value) {
     if constexpr (std::is_trivially_copyable_v<T>) {
-      pass_bytes(&value, sizeof value);
+      pass_bytes(static_cast<void*>(&value), sizeof value);
     } else if constexpr (std::ranges::range<T>) {
       pass_items(value);
     } else {
