@@ -34,7 +34,7 @@ SHOT: dict[str, Any] = {
     "sun": {"position": (1, 2, -0.5), "strength": 2, "angle": 10},
 }
 # Most samples, and the threshold of adaptive sampling, or 0.
-CYCLES_SETTINGS = [(16, 0), (64, 0), (256, 0.1), (256, 0.03)]
+CYCLES_SETTINGS = [(16, 0), (64, 0), (256, 0.1)]
 
 
 def make_scene(fox: Path) -> sfumato.Scene:
@@ -133,7 +133,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench library", description=__doc__)
     add = parser.add_argument
     add("--sections", nargs="+", choices=sections, default=sections)
-    add("--rows", nargs="+", type=int, choices=range(4), default=range(4), help="which of Blender's settings to race")
+    add("--rows", nargs="+", type=int, choices=range(3), default=range(3), help="which of Blender's settings to race")
     add("--data", type=Path, default=os.environ.get("SFUMATO_TEST_DATA"), help="the folder of public models")
     add("--cache", type=Path, default=ROOT / ".cache/bench", help="where the peers are installed")
     arguments = parser.parse_args()
