@@ -58,7 +58,7 @@ def time_calls(fox: Path, large: Path) -> None:
     for name, scene in (("the running fox", make_scene(fox)), (large.name, sfumato.load(large))):
         model = scene.objects[0].model
         assert model
-        edits = {
+        edits: dict[str, tuple[object, str, Any]] = {
             "nothing": (scene.settings, "seed", 1),
             "the camera": (scene.camera, "focal_length", 2),
             "an object": (scene.objects[0], "position", np.full(3, 1e-6)),
