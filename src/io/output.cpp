@@ -1,8 +1,11 @@
 #include "sfumato/output.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <random>
@@ -45,39 +48,66 @@ fs::path destination_of(const fs::path& file) {
   return file;
 }
 
-/// A hidden file beside an output, which is removed unless it takes the output's place.
+/// A file in an output's folder, which is gone unless it takes the output's place.
+///
+/// It has no name until it is whole, so that even a process that is killed leaves nothing behind. On file systems that
+/// cannot do that, such as NFS, it is a hidden file from the start.
 class Draft {
  public:
   explicit Draft(const fs::path& file)
       : file_(file),
-        destination_(destination_of(file)),
-        path_(destination_.parent_path() / fmt::format(".sfumato-{}-{:08x}.tmp", getpid(), std::random_device{}())),
-        stream_(std::fopen(path_.c_str(), "wbx")) {
-    if (stream_ == nullptr) throw refused(file_, errno);
+        destination_(fs::absolute(destination_of(file))),
+        path_(destination_.parent_path() / fmt::format(".sfumato-{}-{:08x}.tmp", getpid(), std::random_device{}())) {
+    if (access(kOpenFiles, F_OK) == 0) {
+      descriptor_ = open(destination_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kReadAndWrite);
+    }
+    has_name_ = descriptor_ < 0;
+    if (has_name_) descriptor_ = open(path_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kReadAndWrite);
+    if (descriptor_ < 0) throw refused(file_, errno);
   }
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
   ~Draft() {
-    std::fclose(stream_);
+    close(descriptor_);
     std::remove(path_.c_str());
   }
 
   void publish(std::string_view bytes) {
-    std::error_code absent;
-    if (const fs::file_status earlier = fs::status(destination_, absent); !absent) {
-      fs::permissions(path_, earlier.permissions(), absent);
-    }
-    const bool done = std::fwrite(bytes.data(), 1, bytes.size(), stream_) == bytes.size() &&
-                      std::fflush(stream_) == 0 && fsync(fileno(stream_)) == 0 &&
+    if (struct stat earlier{}; stat(destination_.c_str(), &earlier) == 0) fchmod(descriptor_, earlier.st_mode);
+    const bool done = write_all(bytes) && fsync(descriptor_) == 0 && (has_name_ || take_name()) &&
                       std::rename(path_.c_str(), destination_.c_str()) == 0;
     if (!done) throw refused(file_, errno);
+
+    // The new name survives a power cut only once its folder is on the disk too.
+    if (const int folder = open(destination_.parent_path().c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
+      fsync(folder);
+      close(folder);
+    }
   }
 
  private:
+  static constexpr const char* kOpenFiles = "/proc/self/fd";
+  static constexpr mode_t kReadAndWrite = 0666;
+
+  [[nodiscard]] bool write_all(std::string_view bytes) const {
+    while (!bytes.empty()) {
+      const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
+      if (written < 0 && errno != EINTR) return false;
+      bytes.remove_prefix(std::max<ssize_t>(written, 0));
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool take_name() const {
+    const std::string open_file = fmt::format("{}/{}", kOpenFiles, descriptor_);
+    return linkat(AT_FDCWD, open_file.c_str(), AT_FDCWD, path_.c_str(), AT_SYMLINK_FOLLOW) == 0;
+  }
+
   fs::path file_;
   fs::path destination_;
   fs::path path_;
-  std::FILE* stream_;
+  int descriptor_ = -1;
+  bool has_name_ = false;
 };
 
 }  // namespace
