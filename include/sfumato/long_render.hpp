@@ -42,4 +42,7 @@ struct LongRender {
   Team* team = nullptr;
 };
 
+/// With what goes beside it: the `sharp` pass has a checkpoint of its own.
+void remove_checkpoint(const std::filesystem::path& file);
+
 }  // namespace sfumato

@@ -15,7 +15,16 @@ void write_file(const std::filesystem::path& file, std::string_view bytes);
 void check_output_path(const std::filesystem::path& file);
 
 /// The bytes that write_image would put in a file of this name.
-std::string encode_image(const std::filesystem::path& file, const Image& image, const Display& display);
+std::string encode_image(const std::filesystem::path& file, const Image& image, const Display& display,
+                         const std::string& note = "");
+
+/// As write_image, with a line of text as the picture's comment. A PFM has no place for one, so there it is the
+/// extended attribute `user.comment`, if the file system has those.
+void write_image(const std::filesystem::path& file, const Image& image, const Display& display,
+                 const std::string& note);
+
+/// Whether the file is there, and was written with this note.
+bool has_note(const std::filesystem::path& file, const std::string& note);
 
 /// The bytes of sRGB that a PNG would hold: 4 channels with straight alpha, or 3 as that looks on a white page.
 Bitmap to_bitmap(const Image& image, const Display& display, int channels);

@@ -28,7 +28,14 @@ struct Statistics {
   std::string isa{};
   int threads = 0;
   std::vector<std::pair<std::string, double>> seconds{};  ///< By stage, in order.
+
+  // These three are of this run alone, where the rays include those that a checkpoint held.
+  int rounds = 0;
+  std::uint64_t bytes_shared = 0;  ///< Between the leader of a Team and the others, both ways.
+  double serial_seconds = 0;       ///< Of tracing, in which the leader planned rounds or shared out work.
 };
+
+struct ShardData;
 
 /// A finished picture.
 struct Frame {
@@ -43,6 +50,12 @@ struct Frame {
   std::map<Pass, Layer> passes{};       ///< Those of Settings::passes, each of the size of `color`.
   std::vector<std::string> id_names{};  ///< By id, if there is that pass. The first is "sky".
   Calibration calibration{};
+
+  std::string stamp{};                       ///< May be set to Renderer::stamp(), for note().
+  std::shared_ptr<const ShardData> shard{};  ///< With Settings::shard: what an EXR saves for merge().
+
+  /// The comment in each picture that is saved: the stamp if the frame is complete, or else "Sfumato: unfinished".
+  [[nodiscard]] std::string note() const { return complete ? stamp : "Sfumato: unfinished"; }
 
   /// Throws Error if the pass was not asked for.
   [[nodiscard]] const Layer& operator[](Pass pass) const;
@@ -88,6 +101,9 @@ class Renderer {
 
   /// `frame` is one of frame_numbers().
   Frame render(int frame, const LongRender& how = {});
+
+  /// A line of text that changes with anything that would change this frame: scene, assets, settings or budget.
+  std::string stamp(int frame);
 
  private:
   struct State;

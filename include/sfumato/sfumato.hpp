@@ -7,6 +7,8 @@
 #include "sfumato/info.hpp"
 #include "sfumato/keys.hpp"
 #include "sfumato/load.hpp"
+#include "sfumato/long_render.hpp"
+#include "sfumato/merge.hpp"
 #include "sfumato/modelling.hpp"
 #include "sfumato/passes.hpp"
 #include "sfumato/pattern.hpp"

@@ -4,6 +4,7 @@
 
 #include "io/file.hpp"
 #include "render/bytes.hpp"
+#include "sfumato/long_render.hpp"
 #include "sfumato/output.hpp"
 
 namespace sfumato {
@@ -50,6 +51,13 @@ std::string_view checked_body(std::string_view bytes, const fs::path& file) {
 }
 
 }  // namespace
+
+fs::path sharp_checkpoint(fs::path file) { return file.empty() ? file : file += ".sharp"; }
+
+void remove_checkpoint(const fs::path& file) {
+  fs::remove(sharp_checkpoint(file));
+  fs::remove(file);
+}
 
 void write_checkpoint(const fs::path& file, const Fingerprint& job, const Progress& progress) {
   std::string bytes{kMagic};

@@ -16,6 +16,9 @@ struct Progress {
   double seconds = 0;  ///< Spent on rounds.
 };
 
+/// Where the `sharp` pass of a render that saves to `file` is saved.
+std::filesystem::path sharp_checkpoint(std::filesystem::path file);
+
 void write_checkpoint(const std::filesystem::path& file, const Fingerprint& job, const Progress& progress);
 
 /// Fills `progress`, which is that of a new picture, from the file if there is one. Throws Error if it is damaged, is

@@ -91,6 +91,7 @@ void Crew::hand_out(const Manner& manner, Units& units, Helper& helper) {
   put(bytes, manner);
   put_array(bytes, batch);
   put_records(bytes, exposure_.film(), batch);
+  bytes_shared_ += bytes.size();
   team_->send(helper.rank, std::move(bytes));
   helper.batches.push_back(batch);
 }
@@ -101,6 +102,7 @@ void Crew::take_in(const Team::Message& message) {
   const auto report = reader.take<Report>();
   take_records(reader, exposure_.film(), helper.batches.front());
   helper.batches.pop_front();
+  bytes_shared_ += message.bytes.size();
   exposure_.count(report.rays);
   asks_to_stop_ = asks_to_stop_ || report.asks_to_stop != 0;
 }

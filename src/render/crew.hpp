@@ -28,6 +28,7 @@ class Crew {
   void dismiss(bool is_complete);
 
   [[nodiscard]] bool asks_to_stop() const { return asks_to_stop_; }
+  [[nodiscard]] std::uint64_t bytes_shared() const { return bytes_shared_; }
 
  private:
   struct Helper {
@@ -43,6 +44,7 @@ class Crew {
   Exposure& exposure_;
   std::vector<Helper> helpers_;  ///< From rank 1.
   std::size_t threads_;          ///< Of all processes.
+  std::uint64_t bytes_shared_ = 0;
   bool asks_to_stop_ = false;
 };
 

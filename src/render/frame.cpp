@@ -3,6 +3,7 @@
 #include "math/srgb.hpp"
 #include "render/edge_map.hpp"
 #include "sfumato/names.hpp"
+#include "sfumato/output.hpp"
 #include "sfumato/render.hpp"
 
 namespace sfumato {
@@ -39,10 +40,12 @@ Image Frame::sample_map() const {
   return draw_map(color.size, [&](std::size_t pixel) { return static_cast<float>(samples[pixel]) / most; });
 }
 
-void Frame::save_edge_map(const std::filesystem::path& file) const { write_image(file, edge_map(), {Tonemap::kNone}); }
+void Frame::save_edge_map(const std::filesystem::path& file) const {
+  write_image(file, edge_map(), {Tonemap::kNone}, note());
+}
 
 void Frame::save_sample_map(const std::filesystem::path& file) const {
-  write_image(file, sample_map(), {Tonemap::kNone});
+  write_image(file, sample_map(), {Tonemap::kNone}, note());
 }
 
 }  // namespace sfumato

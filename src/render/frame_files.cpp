@@ -7,6 +7,7 @@
 
 #include "io/file.hpp"
 #include "io/image/exr.hpp"
+#include "render/shard_file.hpp"
 #include "sfumato/json.hpp"
 #include "sfumato/names.hpp"
 #include "sfumato/output.hpp"
@@ -61,7 +62,8 @@ class ExrFile {
   }
 
   void write(const std::filesystem::path& file, const Frame& frame) const {
-    write_file(file, encode_exr(frame.color.size, channels_, frame.metadata()));
+    write_file(file,
+               encode_exr(frame.color.size, channels_, {{"sfumato", frame.metadata()}, {kExrNote, frame.note()}}));
   }
 
  private:
@@ -93,7 +95,8 @@ std::string to_json(const Extrinsics& pose) {
 }  // namespace
 
 void Frame::save(const std::filesystem::path& file) const {
-  if (extension_of(file) != ".exr" || color.pixels.empty()) return write_image(file, color, display);
+  if (extension_of(file) != ".exr" || color.pixels.empty()) return write_image(file, color, display, note());
+  if (shard) return write_shard(file, *this);
   ExrFile exr;
   exr.add(plain_names(4), color.pixels.front().data(), 4);
   for (const auto& [pass, layer] : passes) {
@@ -116,7 +119,7 @@ void Frame::save_pass(Pass pass, const std::filesystem::path& file) const {
   if (pass != Pass::kSharp && pass != Pass::kNoisy && pass != Pass::kAlbedo) {
     throw Error{{{file}, fmt::format("only an EXR can hold the pass '{}'", name_of(pass)), "end the name in .exr"}};
   }
-  write_image(file, image_of(layer, color.size), pass == Pass::kAlbedo ? Display{Tonemap::kNone} : display);
+  write_image(file, image_of(layer, color.size), pass == Pass::kAlbedo ? Display{Tonemap::kNone} : display, note());
 }
 
 std::string Frame::metadata() const {

@@ -1,13 +1,15 @@
 // Data flows one way: scene, shot, compiled scene, film, image.
+#include <fmt/format.h>
 #include <tbb/global_control.h>
 #include <tbb/info.h>
-#include <tbb/parallel_for_each.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
 
 #include "io/cores.hpp"
-#include "optics/display.hpp"
+#include "render/background.hpp"
+#include "render/bytes.hpp"
+#include "render/checkpoint.hpp"
 #include "render/denoise.hpp"
 #include "render/develop.hpp"
 #include "render/edge_map.hpp"
@@ -15,6 +17,7 @@
 #include "render/meter.hpp"
 #include "render/passes.hpp"
 #include "render/shard.hpp"
+#include "render/shard_file.hpp"
 #include "render/sitting.hpp"
 #include "scene/calibration.hpp"
 #include "scene/ids.hpp"
@@ -59,16 +62,6 @@ Pairing pairing_for(const Settings& settings, const Budget& budget) {
 }
 
 int threads_for(const Settings& settings) { return settings.threads.value_or(usable_cores()); }
-
-void lay_over_background(Image& image, const Settings& settings, const Display& display) {
-  if (!settings.background || settings.transparent) return;
-  const auto over = [&](const Float4& pixel) { return over_background(pixel, to_vec(*settings.background), display); };
-  const Rgb<float> bare = over({});
-  tbb::parallel_for_each(image.pixels, [&](Float4& pixel) {
-    const auto [r, g, b] = pixel == Float4{} ? bare : over(pixel);
-    pixel = {r, g, b, 1};
-  });
-}
 
 }  // namespace
 
@@ -144,7 +137,7 @@ void Renderer::State::trace(const Take& take, Exposure& exposure, const Budget& 
   if (monitor.on_progress) {
     sitting.on_progress = [&](double done) { return monitor.on_progress(take.start + take.share * done); };
   }
-  frame.complete = run_rounds(exposure, rounds, sitting);
+  frame.complete = run_rounds(exposure, rounds, sitting, frame.statistics);
   if (sitting.only_helps()) return;
 
   if (settings.adaptive == Adaptive::kEdges) {
@@ -164,17 +157,22 @@ void Renderer::State::shoot(const Take& take, Stopwatch& stopwatch, Frame& frame
   Exposure exposure{take.scene, isa, take.recipe, {seed_of(settings), denoises, pairing_for(settings, budget)}};
   if (budget.seconds) {
     // The filter for alpha is the fast one.
-    const double to_denoise =
-        denoises ? (take.recipe.hides_sky ? 1.4 : 1) * denoiser.expected_seconds(exposure.film().size) : 0;
+    const double to_denoise = denoises && !settings.shard
+                                  ? (take.recipe.hides_sky ? 1.4 : 1) * denoiser.expected_seconds(exposure.film().size)
+                                  : 0;
     *budget.seconds = *budget.seconds * (take.start + take.share) - stopwatch.total() - to_denoise;
   }
   trace(take, exposure, budget, frame);
   stopwatch.finish("trace");
   if (take.sitting.only_helps()) return;
+  if (settings.shard) {
+    frame.shard = std::make_shared<ShardData>(shard_data_of(exposure.film(), take.sitting.job, settings));
+    return;
+  }
 
   if (settings.passes.contains(Pass::kNoisy)) {
     Image noisy = frame.color;
-    lay_over_background(noisy, settings, frame.display);
+    lay_over_background(noisy, settings.background, frame.display);
     frame.passes[Pass::kNoisy] = layer_of(noisy);
   }
   if (denoises && frame.complete) {
@@ -182,7 +180,7 @@ void Renderer::State::shoot(const Take& take, Stopwatch& stopwatch, Frame& frame
     frame.statistics.denoised = frame.complete;
     stopwatch.finish("denoise");
   }
-  lay_over_background(frame.color, settings, frame.display);
+  lay_over_background(frame.color, settings.background, frame.display);
 }
 
 void Renderer::State::add_sharp(const Take& take, Stopwatch& stopwatch, Frame& frame) {
@@ -190,7 +188,8 @@ void Renderer::State::add_sharp(const Take& take, Stopwatch& stopwatch, Frame& f
   held.motion = held.defocus = false;
   Frame sharp{.color = {frame.color.size, std::vector<Float4>(frame.color.pixels.size())}, .display = frame.display};
   Sitting sitting = take.sitting;
-  if (!sitting.how.checkpoint.empty()) sitting.how.checkpoint += ".sharp";
+  sitting.how.checkpoint = sharp_checkpoint(sitting.how.checkpoint);
+  sitting.job.settings += digest_of("sharp");
   if (frame.complete) shoot({take.scene, held, sitting, take.share, 1 - take.share}, stopwatch, sharp);
   frame.passes[Pass::kSharp] = layer_of(sharp.color);
   frame.complete = frame.complete && sharp.complete;
@@ -218,7 +217,7 @@ Frame Renderer::State::render(int number, const LongRender& how) {
   const CompiledScene scene = compiler.compile(std::move(shot), settings.method);
   stopwatch.finish("compile");
 
-  const bool needs_fingerprint = how.team != nullptr || !how.checkpoint.empty();
+  const bool needs_fingerprint = how.team != nullptr || !how.checkpoint.empty() || settings.shard;
   const Sitting sitting{how, needs_fingerprint ? fingerprint(number) : Fingerprint{}};
   const auto wants = [&](Pass pass) { return settings.passes.contains(pass); };
   if (wants(Pass::kId)) frame.id_names = id_names(stage.scene);
@@ -255,6 +254,10 @@ void Renderer::update(const Scene& scene) {
 
 Frame Renderer::render(int frame, const LongRender& how) {
   return run_in(state_->arena, [&] { return state_->render(frame, how); });
+}
+
+std::string Renderer::stamp(int frame) {
+  return fmt::format("Sfumato: finished {:016x}", digest_of(bytes_of(state_->fingerprint(frame))));
 }
 
 Frame render(const Scene& scene, Monitor monitor) {

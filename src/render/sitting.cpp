@@ -11,8 +11,11 @@ namespace {
 /// Minds the clock, the monitor, the checkpoint and the crew while the rounds run.
 class Leader {
  public:
-  Leader(Exposure& exposure, Rounds& rounds, const Sitting& sitting)
-      : sitting_(sitting), progress_{exposure, rounds}, crew_(sitting.how.team, exposure, sitting.job) {
+  Leader(Exposure& exposure, Rounds& rounds, const Sitting& sitting, Statistics& statistics)
+      : sitting_(sitting),
+        statistics_(statistics),
+        progress_{exposure, rounds},
+        crew_(sitting.how.team, exposure, sitting.job) {
     if (has_checkpoint()) resume(sitting.how.checkpoint, sitting.job, progress_);
     earlier_seconds_ = progress_.seconds;
   }
@@ -26,14 +29,25 @@ class Leader {
     }
     if (has_unsaved_work_ && has_checkpoint()) save();
     crew_.dismiss(!is_interrupted_);
+    statistics_.bytes_shared = crew_.bytes_shared();
     return !is_interrupted_;
   }
 
  private:
+  /// Does work that more ranks would not shorten, and notes its time.
+  template <class Work>
+  auto serially(Work work) {
+    const Clock::time_point start = Clock::now();
+    auto result = work();
+    statistics_.serial_seconds += seconds_since(start);
+    return result;
+  }
+
   /// Asks for the next round, unless some of the last is left.
   bool has_round() {
     if (!progress_.round.counts.empty()) return true;
-    std::optional<Round> next = progress_.rounds.next(seconds());
+    std::optional<Round> next = serially([&] { return progress_.rounds.next(seconds()); });
+    statistics_.rounds += next ? 1 : 0;
     if (next) progress_.round = std::move(*next);
     return next.has_value();
   }
@@ -41,12 +55,14 @@ class Leader {
   /// Leaves in the round only what is still to do.
   void trace_until_pause() {
     Round& round = progress_.round;
-    Units units{portions_of(round.counts, progress_.exposure.film().size)};
-    crew_.exchange(round.manner, units);
-    progress_.exposure.trace(round.manner, units, [&] {
-      if (!carry_on() || is_out_of_time() || is_time_to_save()) return false;
+    Units units{serially([&] { return portions_of(round.counts, progress_.exposure.film().size); })};
+    const auto share_out = [&] {
       crew_.exchange(round.manner, units);
       return true;
+    };
+    serially(share_out);
+    progress_.exposure.trace(round.manner, units, [&] {
+      return carry_on() && !is_out_of_time() && !is_time_to_save() && serially(share_out);
     });
     crew_.collect();
 
@@ -83,6 +99,7 @@ class Leader {
   Clock::time_point start_ = Clock::now();
   Clock::time_point saved_at_ = start_;
   const Sitting& sitting_;
+  Statistics& statistics_;
   Progress progress_;
   Crew crew_;
   double earlier_seconds_ = 0;
@@ -94,8 +111,8 @@ class Leader {
 
 }  // namespace
 
-bool run_rounds(Exposure& exposure, Rounds& rounds, const Sitting& sitting) {
-  if (!sitting.only_helps()) return Leader{exposure, rounds, sitting}.run();
+bool run_rounds(Exposure& exposure, Rounds& rounds, const Sitting& sitting, Statistics& statistics) {
+  if (!sitting.only_helps()) return Leader{exposure, rounds, sitting, statistics}.run();
   const auto carry_on = [&] { return !sitting.on_progress || sitting.on_progress(0); };
   return help_leader(*sitting.how.team, exposure, sitting.job, carry_on);
 }

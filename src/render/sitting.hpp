@@ -6,7 +6,7 @@
 
 #include "render/fingerprint.hpp"
 #include "render/rounds.hpp"
-#include "sfumato/long_render.hpp"
+#include "sfumato/render.hpp"
 
 namespace sfumato {
 
@@ -26,6 +26,6 @@ struct Sitting {
 };
 
 /// Gives `exposure` what `rounds` asks for. Returns false if `on_progress` stopped it, in any process.
-bool run_rounds(Exposure& exposure, Rounds& rounds, const Sitting& sitting);
+bool run_rounds(Exposure& exposure, Rounds& rounds, const Sitting& sitting, Statistics& statistics);
 
 }  // namespace sfumato

@@ -52,6 +52,7 @@ void check_agreement(const Settings& settings, const Check& check) {
   const auto [shard, shards] = settings.shard.value_or(std::array{0, 1});
   check.that(shard >= 0 && shard < shards, "there is no such shard", "count them from 0");
   check.that(!settings.samples || samples >= shards, "there are more shards than samples", "use fewer shards");
+  check.that(!settings.shard || settings.passes.empty(), "shards have no passes", "render those without shard");
 }
 
 void check_placement(const Placement& placement, const Check& check) {

@@ -18,13 +18,13 @@ Bitmap decode_exr(std::string_view bytes, const std::filesystem::path& file);
 Bitmap decode_pfm(std::string_view bytes, const std::filesystem::path& file);
 Bitmap decode_hdr(std::string_view bytes, const std::filesystem::path& file);
 
-/// These take bytes of sRGB: three channels, or for PNG also four.
-std::string encode_png(const Bitmap& bitmap, const std::filesystem::path& file);
-std::string encode_jpeg(const Bitmap& bitmap, const std::filesystem::path& file);
+/// These take bytes of sRGB: three channels, or for PNG also four. Any `note` becomes the file's comment.
+std::string encode_png(const Bitmap& bitmap, const std::filesystem::path& file, const std::string& note);
+std::string encode_jpeg(const Bitmap& bitmap, const std::filesystem::path& file, const std::string& note);
 
-std::string encode_exr(const Image& image);
+std::string encode_exr(const Image& image, const std::string& note);
 std::string encode_pfm(const Image& image);
-std::string encode_hdr(const Image& image);
+std::string encode_hdr(const Image& image, const std::string& note);
 
 /// Throws if a picture has no pixels or too many.
 Size checked_size(std::int64_t width, std::int64_t height, const std::filesystem::path& file);

@@ -51,12 +51,14 @@ std::vector<std::string> picture_channels(const Imf::ChannelList& channels, cons
   throw Error{{{file}, "this EXR file has neither R, G and B channels nor Y", "save it as RGB"}};
 }
 
-Bitmap read_channels(Imf::InputFile& input, const std::filesystem::path& file) {
-  const Imf::ChannelList& channels = input.header().channels();
-  const std::vector<std::string> names = picture_channels(channels, file);
-  const bool half = std::ranges::all_of(names, [&](const std::string& name) {
+bool are_half(const Imf::ChannelList& channels, const std::vector<std::string>& names) {
+  return std::ranges::all_of(names, [&](const std::string& name) {
     return channels.findChannel(name) == nullptr || channels[name].type == Imf::HALF;
   });
+}
+
+Bitmap read_channels(Imf::InputFile& input, const std::vector<std::string>& names, bool half,
+                     const std::filesystem::path& file) {
   const Imath::Box2i window = input.header().dataWindow();
   Bitmap bitmap = blank_bitmap(size_of(window, file), int(names.size()), half ? Precision::kHalf : Precision::kFloat);
 
@@ -100,25 +102,56 @@ Bitmap in_display_window(Bitmap stored, const Imf::Header& header, const std::fi
   return bitmap;
 }
 
-}  // namespace
-
-Bitmap decode_exr(std::string_view bytes, const std::filesystem::path& file) {
+/// Gives `read` the opened file and its stream.
+template <class Read>
+auto with_exr(std::string_view bytes, const std::filesystem::path& file, Read read) {
   try {
     Imf::StdISStream stream;
     stream.str(std::string{bytes});
     Imf::InputFile input{stream, kNoThreads};
-    const bool chroma = input.header().channels().findChannel("RY") != nullptr;
-    return in_display_window(chroma ? read_luminance_and_chroma(stream, file) : read_channels(input, file),
-                             input.header(), file);
+    return read(input, stream);
   } catch (const Iex::BaseExc& fault) {
     throw damaged(file, "EXR", fault.what());
   }
 }
 
-std::string encode_exr(const Size& size, std::span<const ExrChannel> channels, const std::string& metadata) {
+}  // namespace
+
+Bitmap decode_exr(std::string_view bytes, const std::filesystem::path& file) {
+  return with_exr(bytes, file, [&](Imf::InputFile& input, Imf::IStream& stream) {
+    const Imf::Header& header = input.header();
+    if (header.channels().findChannel("RY") != nullptr) {
+      return in_display_window(read_luminance_and_chroma(stream, file), header, file);
+    }
+    const std::vector<std::string> names = picture_channels(header.channels(), file);
+    return in_display_window(read_channels(input, names, are_half(header.channels(), names), file), header, file);
+  });
+}
+
+Bitmap decode_exr_floats(std::string_view bytes, const std::vector<std::string>& names,
+                         const std::filesystem::path& file) {
+  return with_exr(bytes, file, [&](Imf::InputFile& input, Imf::IStream& /*stream*/) {
+    for (const std::string& name : names) {
+      if (input.header().channels().findChannel(name) == nullptr) throw damaged(file, "EXR", "it lacks " + name);
+    }
+    return read_channels(input, names, false, file);
+  });
+}
+
+std::string exr_attribute(std::string_view bytes, const char* name, const std::filesystem::path& file) {
+  return with_exr(bytes, file, [&](Imf::InputFile& input, Imf::IStream& /*stream*/) {
+    const auto* attribute = input.header().findTypedAttribute<Imf::StringAttribute>(name);
+    return attribute != nullptr ? attribute->value() : "";
+  });
+}
+
+std::string encode_exr(const Size& size, std::span<const ExrChannel> channels,
+                       const std::map<std::string, std::string>& attributes) {
   Imf::Header header{size.width, size.height};
   header.zipCompressionLevel() = 1;
-  if (!metadata.empty()) header.insert("sfumato", Imf::StringAttribute{metadata});
+  for (const auto& [name, text] : attributes) {
+    if (!text.empty()) header.insert(name, Imf::StringAttribute{text});
+  }
   Imf::FrameBuffer frame;
   for (const auto& [name, first, stride] : channels) {
     header.channels().insert(name, Imf::Channel{Imf::FLOAT});
@@ -134,11 +167,11 @@ std::string encode_exr(const Size& size, std::span<const ExrChannel> channels, c
   return stream.str();
 }
 
-std::string encode_exr(const Image& image) {
+std::string encode_exr(const Image& image, const std::string& note) {
   const float* first = image.pixels.front().data();
   const std::array<ExrChannel, 4> rgba{
       {{"R", first, 4}, {"G", first + 1, 4}, {"B", first + 2, 4}, {"A", first + 3, 4}}};
-  return encode_exr(image.size, rgba, "");
+  return encode_exr(image.size, rgba, {{kExrNote, note}});
 }
 
 }  // namespace sfumato

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
+#include <string_view>
 
-#include "sfumato/types.hpp"
+#include "sfumato/image.hpp"
 
 namespace sfumato {
 
@@ -13,7 +15,18 @@ struct ExrChannel {
   int stride;  ///< Floats from one pixel to the next.
 };
 
-/// Any `metadata` goes in the header, as the string attribute "sfumato".
-std::string encode_exr(const Size& size, std::span<const ExrChannel> channels, const std::string& metadata);
+/// The standard attribute for a picture's comment.
+inline constexpr const char* kExrNote = "comments";
+
+/// Each of `attributes` that is not empty goes in the header, as a string.
+std::string encode_exr(const Size& size, std::span<const ExrChannel> channels,
+                       const std::map<std::string, std::string>& attributes);
+
+/// A string in the header; empty if there is none of this name.
+std::string exr_attribute(std::string_view bytes, const char* name, const std::filesystem::path& file);
+
+/// Just these channels, in this order, as floats. Throws Error if one is missing.
+Bitmap decode_exr_floats(std::string_view bytes, const std::vector<std::string>& names,
+                         const std::filesystem::path& file);
 
 }  // namespace sfumato

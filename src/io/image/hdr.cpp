@@ -144,9 +144,10 @@ Bitmap decode_hdr(std::string_view bytes, const std::filesystem::path& file) {
   return bitmap;
 }
 
-std::string encode_hdr(const Image& image) {
+std::string encode_hdr(const Image& image, const std::string& note) {
   const auto [width, height] = image.size;
-  std::string bytes = fmt::format("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {} +X {}\n", height, width);
+  const std::string comment = note.empty() ? "" : "# " + note + "\n";
+  std::string bytes = fmt::format("#?RADIANCE\n{}FORMAT=32-bit_rle_rgbe\n\n-Y {} +X {}\n", comment, height, width);
   std::vector<Rgbe> row(width);
   for (std::size_t y = 0; y < std::size_t(height); ++y) {
     std::ranges::transform(std::span{image.pixels}.subspan(y * width, width), row.begin(), to_rgbe);

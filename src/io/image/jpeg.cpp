@@ -74,7 +74,7 @@ Bitmap decode_jpeg(std::string_view bytes, const std::filesystem::path& file) {
   return bitmap;
 }
 
-std::string encode_jpeg(const Bitmap& bitmap, const std::filesystem::path& file) {
+std::string encode_jpeg(const Bitmap& bitmap, const std::filesystem::path& file, const std::string& note) {
   Faults faults{file};
   jpeg_compress_struct codec{};
   codec.err = &faults;
@@ -93,6 +93,7 @@ std::string encode_jpeg(const Bitmap& bitmap, const std::filesystem::path& file)
   codec.comp_info[0].h_samp_factor = codec.comp_info[0].v_samp_factor = 1;  // 4:4:4
 
   jpeg_start_compress(&codec, TRUE);
+  if (!note.empty()) jpeg_write_marker(&codec, JPEG_COM, reinterpret_cast<const JOCTET*>(note.data()), note.size());
   while (codec.next_scanline < codec.image_height) {
     auto* row = const_cast<JSAMPLE*>(row_of<JSAMPLE>(bitmap, codec.next_scanline));
     jpeg_write_scanlines(&codec, &row, 1);

@@ -76,7 +76,7 @@ Bitmap decode_png(std::string_view bytes, const std::filesystem::path& file) {
   return bitmap;
 }
 
-std::string encode_png(const Bitmap& bitmap, const std::filesystem::path& file) {
+std::string encode_png(const Bitmap& bitmap, const std::filesystem::path& file, const std::string& note) {
   std::string bytes;
   const Png png{Png::Mode::kWrite, file};
   png_set_write_fn(png.codec, &bytes, append_bytes, [](png_structp) {});
@@ -86,6 +86,11 @@ std::string encode_png(const Bitmap& bitmap, const std::filesystem::path& file) 
   png_set_sRGB_gAMA_and_cHRM(png.codec, png.info, PNG_sRGB_INTENT_PERCEPTUAL);
   png_set_filter(png.codec, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
   png_set_compression_level(png.codec, Z_BEST_SPEED);
+  png_text comment{};
+  comment.compression = PNG_TEXT_COMPRESSION_NONE;
+  comment.key = const_cast<char*>("Comment");
+  comment.text = const_cast<char*>(note.c_str());
+  if (!note.empty()) png_set_text(png.codec, png.info, &comment, 1);
 
   png_write_info(png.codec, png.info);
   for (int y = 0; y < bitmap.size.height; ++y) png_write_row(png.codec, row_of<png_byte>(bitmap, y));

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <sys/xattr.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -14,6 +15,8 @@
 
 namespace sfumato {
 namespace {
+
+constexpr const char* kNoteAttribute = "user.comment";
 
 /// A threshold for each pixel, from the R2 sequence (Roberts 2018), whose neighbours differ as in blue noise. It keeps
 /// clear of 0 and 1, so that a value that a byte holds exactly is left alone.
@@ -67,7 +70,8 @@ Format format_of(const std::filesystem::path& file) {
 
 }  // namespace
 
-std::string encode_image(const std::filesystem::path& file, const Image& image, const Display& display) {
+std::string encode_image(const std::filesystem::path& file, const Image& image, const Display& display,
+                         const std::string& note) {
   const auto [width, height] = checked_size(image.size.width, image.size.height, file);
   if (image.pixels.size() != pixel_count(image.size)) {
     throw Error{{{file},
@@ -75,10 +79,10 @@ std::string encode_image(const std::filesystem::path& file, const Image& image, 
                  "give it width times height of them"}};
   }
   const Format format = format_of(file);
-  if (format == Format::kPng) return encode_png(develop(image, display, is_opaque(image) ? 3 : 4), file);
-  if (format == Format::kJpeg) return encode_jpeg(develop(image, display, 3), file);
-  if (format == Format::kExr) return encode_exr(image);
-  return format == Format::kPfm ? encode_pfm(image) : encode_hdr(image);
+  if (format == Format::kPng) return encode_png(develop(image, display, is_opaque(image) ? 3 : 4), file, note);
+  if (format == Format::kJpeg) return encode_jpeg(develop(image, display, 3), file, note);
+  if (format == Format::kExr) return encode_exr(image, note);
+  return format == Format::kPfm ? encode_pfm(image) : encode_hdr(image, note);
 }
 
 Bitmap to_bitmap(const Image& image, const Display& display, int channels) {
@@ -87,6 +91,21 @@ Bitmap to_bitmap(const Image& image, const Display& display, int channels) {
 
 void write_image(const std::filesystem::path& file, const Image& image, const Display& display) {
   write_file(file, encode_image(file, image, display));
+}
+
+void write_image(const std::filesystem::path& file, const Image& image, const Display& display,
+                 const std::string& note) {
+  write_file(file, encode_image(file, image, display, note));
+  if (format_of(file) == Format::kPfm && !note.empty())
+    setxattr(file.c_str(), kNoteAttribute, note.data(), note.size(), 0);
+}
+
+bool has_note(const std::filesystem::path& file, const std::string& note) {
+  if (!std::filesystem::exists(file)) return false;
+  // Each format keeps its comment as plain text.
+  if (format_of(file) != Format::kPfm) return read_file(file).find(note) != std::string::npos;
+  std::string found(note.size(), '\0');
+  return getxattr(file.c_str(), kNoteAttribute, found.data(), found.size()) >= 0 && found == note;
 }
 
 void check_image_path(const std::filesystem::path& file) {
