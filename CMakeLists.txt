@@ -42,6 +42,7 @@ if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
   add_subdirectory(python)
 elseif(PROJECT_IS_TOP_LEVEL)
   include(cmake/Install.cmake)
+  add_subdirectory(apps/mpi)
 endif()
 
 if(SFUMATO_BUILD_TESTS)

@@ -23,6 +23,7 @@ dependencies:
   - libwebp-base
   - zlib
   - xxhash
+  - openmpi
   - tomlplusplus
   - cli11
   - cpp-httplib

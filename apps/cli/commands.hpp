@@ -7,8 +7,12 @@
 
 #include "failure.hpp"
 #include "sfumato/load.hpp"
+#include "sfumato/long_render.hpp"
 
 namespace sfumato::cli {
+
+/// Does what the command line asks. With a `team`, which must then all call it, the only command is `render`.
+ExitStatus run(int argc, char** argv, Team* team);
 
 struct RenderRequest {
   std::vector<std::string> inputs{};
@@ -20,10 +24,25 @@ struct RenderRequest {
   std::string metadata{};
   bool separate_passes = false;
   bool quiet = false;
+  std::string checkpoint{};
+  double checkpoint_every = LongRender{}.checkpoint_every;
+  Team* team = nullptr;
+
+  /// Whether this process speaks for the job.
+  [[nodiscard]] bool leads() const { return team == nullptr || team->rank() == 0; }
 };
 
-/// Reports an input that fails, and goes on to the next.
+/// Reports an input that fails, and goes on to the next; but throws in a team, which cannot go on without one member.
 ExitStatus run_render(const RenderRequest& request);
+
+struct MergeRequest {
+  std::vector<std::string> parts{};
+  std::vector<std::string> outputs{};
+  bool no_denoise = false;
+  bool quiet = false;
+};
+
+void run_merge(const MergeRequest& request);
 
 struct InfoRequest {
   std::string input{};

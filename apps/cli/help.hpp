@@ -33,6 +33,15 @@ Examples:
   sfumato render scene.toml --set material.felt.color=#a02020 --noise 0.01 -o scene.exr
   sfumato render scene.toml --adaptive edges --edge-map edges.png)";
 
+inline constexpr const char* kMergeFooter =
+    R"(The parts are averaged, and then denoised. One that is doubled, unfinished or from another job is
+refused. One that is missing only leaves more noise, and a warning says how much.
+
+Example:
+  sfumato render scene.toml --samples 4096 --shard 0/2 -o part0.exr
+  sfumato render scene.toml --samples 4096 --shard 1/2 -o part1.exr
+  sfumato merge part*.exr -o scene.png)";
+
 inline constexpr const char* kInfoFooter =
     R"(Cameras, clips and variants are picked for `render` by these names or numbers.
 

@@ -1,6 +1,7 @@
 #include "interrupt.hpp"
 
 #include <atomic>
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
 
@@ -9,15 +10,28 @@
 namespace sfumato::cli {
 namespace {
 
-std::atomic<bool> interrupted = false;
+using Clock = std::chrono::steady_clock;
 
-void on_interrupt(int /*signal*/) {
-  if (interrupted.exchange(true)) std::_Exit(kInterrupted);
+/// timeout(1) signals a process and then its group, and a launcher may pass on what the scheduler sent to all.
+constexpr std::chrono::milliseconds kEcho{100};
+
+std::atomic<bool> interrupted = false;
+std::atomic<Clock::time_point> first_signal{};
+
+void on_signal(int /*signal*/) {
+  interrupted = true;
+  const Clock::time_point now = Clock::now();
+  Clock::time_point first{};
+  if (!first_signal.compare_exchange_strong(first, now) && now - first > kEcho) std::_Exit(kInterrupted);
 }
 
 }  // namespace
 
-void catch_interrupts() { std::signal(SIGINT, on_interrupt); }
+void catch_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) std::signal(signal, on_signal);
+}
+
+void interrupt() { interrupted = true; }
 
 bool is_interrupted() { return interrupted; }
 

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <cstdio>
 
 #include "commands.hpp"
@@ -110,6 +111,12 @@ CLI::App& add_render(CLI::App& app, RenderRequest& request) {
   add(command, "--separate-passes", request.separate_passes, "Give each pass a file of its own, even beside an EXR.");
   add(command, "--edge-map FILE", request.edge_map, "Write the edge map: white where the colour changes.");
   add(command, "--sample-map FILE", request.sample_map, "Write a picture of where the rays went.");
+  add(command, "--checkpoint FILE", request.checkpoint,
+      "Save progress there, and go on from it if it exists. A larger budget continues a finished render.");
+  add(command, "--checkpoint-every SECONDS", request.checkpoint_every,
+      fmt::format("The time between checkpoints. Default: {}.", request.checkpoint_every))
+      ->check(CLI::Range(0.0, 1e9))
+      ->needs("--checkpoint");
   add(command, "-q, --quiet", request.quiet, "Print only warnings and errors.");
   for (const Option& option : options()) add_setting(command, option, request.overrides);
   add_set(command, request.overrides);
@@ -127,6 +134,16 @@ void add_view(CLI::App& app, viewer::ViewRequest& request) {
   for (const Option& option : options()) add_setting(command, option, request.overrides);
   add_set(command, request.overrides);
   command.callback([&] { run_view(request); });
+}
+
+void add_merge(CLI::App& app, MergeRequest& request) {
+  CLI::App& command = add_command(app, "merge", "Joins the parts that render --shard wrote.", kMergeFooter);
+  command.add_option("PART", request.parts, "The EXR files of one frame, in any order.")->required();
+  add(command, "-o, --output FILE", request.outputs, "The picture to write, in any format. May be repeated.")
+      ->required();
+  add(command, "--no-denoise", request.no_denoise, "Write the plain mean of the parts.");
+  add(command, "-q, --quiet", request.quiet, "Print only warnings and errors.");
+  command.callback([&] { run_merge(request); });
 }
 
 void add_info(CLI::App& app, InfoRequest& request) {
@@ -187,7 +204,10 @@ UsageError usage_error(const CLI::App& app, const CLI::ParseError& error) {
   return UsageError{{.problem = fmt::format("unknown option '{}'", flag), .remedy = suggest_flag(flag, flags)}};
 }
 
-ExitStatus run(int argc, char** argv) {
+}  // namespace
+
+ExitStatus run(int argc, char** argv, Team* team) {
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on the size of files is then an error like a full disk
   CLI::App app{"Sfumato, a distribution ray tracer.", "sfumato"};
   app.formatter_fn(format_help)->footer(kProgramFooter)->require_subcommand(0, 1);
   app.option_defaults()->group("Options");
@@ -197,41 +217,34 @@ ExitStatus run(int argc, char** argv) {
       ->description("Print the version.");
 
   ExitStatus status = kDone;
-  RenderRequest render;
+  RenderRequest render{.team = team};
+  MergeRequest merge;
   viewer::ViewRequest view;
   InfoRequest info;
   CompareRequest compare;
   PatternRequest pattern;
   add_render(app, render).callback([&] { status = run_render(render); });
-  add_view(app, view);
-  add_info(app, info);
-  add_compare(app, compare);
-  add_pattern(app, pattern);
+  if (team == nullptr) {
+    add_view(app, view);
+    add_merge(app, merge);
+    add_info(app, info);
+    add_compare(app, compare);
+    add_pattern(app, pattern);
+  }
 
   try {
     app.parse(argc, argv);
+    if (app.get_subcommands().empty()) {
+      if (render.leads()) fmt::print(stderr, "{}", app.help());
+      return kWrongUsage;
+    }
   } catch (const CLI::Success& request_for_text) {
-    app.exit(request_for_text);
-    return kDone;
+    if (render.leads()) app.exit(request_for_text);
   } catch (const CLI::ParseError& error) {
     throw usage_error(app, error);
   }
-  if (!app.get_subcommands().empty()) return status;
-  fmt::print(stderr, "{}", app.help());
-  return kWrongUsage;
+  if (std::fflush(stdout) != 0) throw Error{{.problem = "cannot write to standard output"}};
+  return status;
 }
 
-}  // namespace
 }  // namespace sfumato::cli
-
-int main(int argc, char** argv) {
-  try {
-    const int status = sfumato::cli::run(argc, argv);
-    if (std::fflush(stdout) != 0) throw sfumato::Error{{.problem = "cannot write to standard output"}};
-    return status;
-  } catch (...) {
-    const auto [status, message] = sfumato::cli::current_failure();
-    std::fprintf(stderr, "%s\n", message.c_str());
-    return status;
-  }
-}

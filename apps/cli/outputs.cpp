@@ -71,7 +71,9 @@ bool is_exr(const Output& output) {
 
 void check_path(const Output& output, const fs::path& file) {
   if (output.kind == Kind::kVideo) return check_video_path(file);
-  if (output.kind == Kind::kStatistics || output.kind == Kind::kMetadata) return check_output_path(file);
+  if (output.kind == Kind::kStatistics || output.kind == Kind::kMetadata || output.kind == Kind::kCheckpoint) {
+    return check_output_path(file);
+  }
   check_image_path(file);
 }
 
@@ -89,10 +91,23 @@ Output plan_output(Kind kind, const fs::path& given, std::string_view ending, co
 
   Output output{kind, is_folder ? given / fmt::format("{}{}", kNameMark, ending) : given, name, !is_folder};
   if (kind == Kind::kPicture && is_video(output.pattern)) output.kind = Kind::kVideo;
-  // If this fails, the check below says that there is no such folder.
+  // If this fails, a later check says that there is no such folder.
   if (is_folder || has_name_mark(given.parent_path())) fs::create_directories(output.file().parent_path(), fault);
-  check_path(output, output.file());
   return output;
+}
+
+/// All the shards of a job may be given one folder.
+void fit_to_shard(Output& output, int shard) {
+  if (!output.is_named_by_user) {
+    output.pattern = with_suffix(output.pattern, fmt::format("-part{}", shard));
+    if (output.kind != Kind::kPicture) return;
+    output.pattern.replace_extension(".exr");
+    output.kind = Kind::kLayers;
+  }
+  if (output.kind == Kind::kPicture || output.kind == Kind::kVideo) {
+    throw UsageError{
+        {{output.file()}, "a shard is written as an EXR", "end the name in .exr; merge writes any format"}};
+  }
 }
 
 }  // namespace
@@ -117,6 +132,7 @@ std::vector<Job> plan_jobs(const RenderRequest& request) {
     Job job{request.inputs[i]};
     const auto add = [&](Kind kind, const fs::path& given, std::string_view ending) {
       const Output& output = job.outputs.emplace_back(plan_output(kind, given, ending, names[i], names.size() > 1));
+      if (request.leads()) check_path(output, output.file());
       const fs::path file = resolved(output.file());
       if (inputs.contains(file)) throw overwrites_input(output.file());
       if (!planned.insert(file).second) throw written_twice(output.file());
@@ -127,6 +143,7 @@ std::vector<Job> plan_jobs(const RenderRequest& request) {
     if (!request.sample_map.empty()) add(Kind::kSampleMap, request.sample_map, "-samples.png");
     if (!request.metadata.empty()) add(Kind::kMetadata, request.metadata, ".metadata.json");
     if (!request.stats.empty()) add(Kind::kStatistics, request.stats, ".json");
+    if (!request.checkpoint.empty()) add(Kind::kCheckpoint, request.checkpoint, ".checkpoint");
     jobs.push_back(job);
   }
   return jobs;
@@ -139,16 +156,27 @@ std::vector<std::optional<int>> frames_of(const Scene& scene) {
 }
 
 void fit_outputs(std::vector<Output>& outputs, const Scene& scene) {
-  const std::vector<std::optional<int>> frames = frames_of(scene);
+  const std::optional<int> first_frame = frames_of(scene).front();
   for (Output& output : outputs) {
-    if (output.kind == Kind::kVideo && !frames.front()) {
+    if (output.kind == Kind::kVideo && !first_frame) {
       throw UsageError{{{output.file()}, "a video needs a sequence", "add --frames A:B or --turntable N"}};
     }
+    if (scene.settings.shard) fit_to_shard(output, scene.settings.shard->front());
     // A model's texture often has the model's own stem.
-    if (!output.is_named_by_user && is_made_from(scene, output.file(frames.front()))) {
+    if (!output.is_named_by_user && is_made_from(scene, output.file(first_frame))) {
       output.pattern = with_suffix(output.pattern, "-render");
     }
-    for (const std::optional<int> frame : frames) {
+  }
+  // Beside the video, where a render that starts again finds them.
+  if (const auto video = std::ranges::find(outputs, Kind::kVideo, &Output::kind); video != outputs.end()) {
+    outputs.push_back({Kind::kVideoFrame, video->pattern.string() + ".frames/#.png", video->name});
+  }
+}
+
+void check_outputs(const std::vector<Output>& outputs, const Scene& scene) {
+  for (const Output& output : outputs) {
+    if (output.kind == Kind::kVideoFrame) continue;
+    for (const std::optional<int> frame : frames_of(scene)) {
       check_path(output, output.file(frame));
       if (is_made_from(scene, output.file(frame))) throw overwrites_input(output.file(frame));
       if (!output.is_per_frame()) break;

@@ -12,7 +12,18 @@
 namespace sfumato::cli {
 
 struct Output {
-  enum class Kind : std::uint8_t { kPicture, kLayers, kPass, kMetadata, kEdgeMap, kSampleMap, kVideo, kStatistics };
+  enum class Kind : std::uint8_t {
+    kPicture,
+    kLayers,
+    kPass,
+    kMetadata,
+    kEdgeMap,
+    kSampleMap,
+    kVideo,
+    kVideoFrame,
+    kStatistics,
+    kCheckpoint
+  };
 
   Kind kind = Kind::kPicture;
   std::filesystem::path pattern{};  ///< May hold `{name}`, and `#` for each digit of a frame's number.
@@ -22,6 +33,7 @@ struct Output {
   Pass pass{};                   ///< Of Kind::kPass.
 
   [[nodiscard]] bool is_per_frame() const { return kind != Kind::kVideo && kind != Kind::kStatistics; }
+  [[nodiscard]] bool has_frame_mark() const { return pattern.filename().native().find('#') != std::string::npos; }
 
   /// `frame` is empty for a still.
   [[nodiscard]] std::filesystem::path file(std::optional<int> frame = {}) const;
@@ -39,8 +51,11 @@ std::vector<Job> plan_jobs(const RenderRequest& request);
 /// What Output::file() takes for each picture of the scene.
 std::vector<std::optional<int>> frames_of(const Scene& scene);
 
-/// Checks each file that the scene's frames go to. A name that the user did not choose gives way to an input's.
+/// Settles the names that the user did not choose, which give way to an input's. Adds a folder for a video's frames.
 void fit_outputs(std::vector<Output>& outputs, const Scene& scene);
+
+/// Checks each file that the scene's frames go to.
+void check_outputs(const std::vector<Output>& outputs, const Scene& scene);
 
 /// Finds the scene's passes a place: as layers of each EXR, or else beside the first picture.
 void place_passes(std::vector<Output>& outputs, const Scene& scene, bool separate);

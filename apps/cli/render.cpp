@@ -8,6 +8,7 @@
 #include <set>
 
 #include "commands.hpp"
+#include "frames.hpp"
 #include "interrupt.hpp"
 #include "outputs.hpp"
 #include "progress.hpp"
@@ -20,59 +21,23 @@ namespace {
 
 using Kind = Output::Kind;
 
-void save_frame(const Frame& frame, std::optional<int> number, const std::vector<Output>& outputs) {
+void write_videos(const Scene& scene, const std::vector<Output>& outputs) {
+  const auto pictures = std::ranges::find(outputs, Kind::kVideoFrame, &Output::kind);
+  if (pictures == outputs.end()) return;
+  const std::filesystem::path folder = pictures->file().parent_path();
+  const std::vector<int> frames = frame_numbers(scene.settings);
   for (const Output& output : outputs) {
-    if (output.kind == Kind::kPicture) write_image(output.file(number), frame.color, frame.display);
-    if (output.kind == Kind::kLayers) frame.save(output.file(number));
-    if (output.kind == Kind::kPass) frame.save_pass(output.pass, output.file(number));
-    if (output.kind == Kind::kMetadata) write_file(output.file(number), frame.metadata());
-    if (output.kind == Kind::kEdgeMap) frame.save_edge_map(output.file(number));
-    if (output.kind == Kind::kSampleMap) frame.save_sample_map(output.file(number));
+    if (output.kind == Kind::kVideo)
+      write_video(output.file(), folder, frames.front(), frames.back(), scene.settings.fps);
   }
-}
-
-/// Renders and saves each frame in turn, and then any videos.
-void render_frames(const Scene& scene, const std::vector<Output>& outputs, bool quiet, Tally& tally) {
-  const std::vector<std::optional<int>> frames = frames_of(scene);
-  std::size_t finished = 0;
-  ProgressBar bar{quiet};
-  const auto on_progress = [&](double done) {
-    const std::string note = frames.size() > 1 ? fmt::format("  frame {} of {}", finished + 1, frames.size()) : "";
-    bar.show((static_cast<double>(finished) + done) / static_cast<double>(frames.size()), note);
-    return !is_interrupted();
-  };
-  const auto on_warning = [&](const Diagnostic& warning) {
-    bar.erase();
-    print_warning(warning);
-  };
-
-  std::optional<Video> video;
-  if (std::ranges::count(outputs, Kind::kVideo, &Output::kind) > 0) video.emplace();
-  Renderer renderer{scene, {on_progress, on_warning}};
-  for (; finished < frames.size(); ++finished) {
-    stop_if_interrupted();
-    const Frame frame = renderer.render(frames[finished].value_or(0));
-    stop_if_interrupted();
-    tally.add(frame);
-
-    const Stopwatch writing;
-    save_frame(frame, frames[finished], outputs);
-    if (video) video->add(frame);
-    tally.add_seconds("write", writing.seconds());
-  }
-
-  bar.erase();
-  const Stopwatch encoding;
-  for (const Output& output : outputs) {
-    if (output.kind == Kind::kVideo) video->save(output.file(), scene.settings.fps);
-  }
-  tally.add_seconds("write", encoding.seconds());
+  remove_video_frames(folder, frames.front(), frames.back());
 }
 
 std::vector<std::string> files_written(const Scene& scene, const std::vector<Output>& outputs) {
   const std::vector<std::optional<int>> frames = frames_of(scene);
   std::vector<std::string> files;
   for (const Output& output : outputs) {
+    if (output.kind == Kind::kVideoFrame || output.kind == Kind::kCheckpoint) continue;
     const std::string first = output.file(frames.front()).string();
     const std::string last = output.file(frames.back()).string();
     files.push_back(first == last ? first : fmt::format("{} to {}", first, last));
@@ -80,20 +45,31 @@ std::vector<std::string> files_written(const Scene& scene, const std::vector<Out
   return files;
 }
 
+void ignore_warning(const Diagnostic& /*warning*/) {}
+
 void run_job(Job job, const RenderRequest& request) {
   const Stopwatch stopwatch;
   Tally tally;
-  const Scene scene = load(job.input, request.overrides);
+  const Scene scene = load(job.input, request.overrides, request.leads() ? print_warning : ignore_warning);
   tally.add_seconds("load", stopwatch.seconds());
-  stop_if_interrupted();
   place_passes(job.outputs, scene, request.separate_passes);
   fit_outputs(job.outputs, scene);
+  if (!request.leads()) {
+    render_frames(scene, job.outputs, request);
+    return;
+  }
 
-  render_frames(scene, job.outputs, request.quiet, tally);
+  stop_if_interrupted();
+  check_outputs(job.outputs, scene);
+  tally.add(render_frames(scene, job.outputs, request));
+  const Stopwatch encoding;
+  write_videos(scene, job.outputs);
+  tally.add_seconds("write", encoding.seconds());
   for (const Output& output : job.outputs) {
     if (output.kind == Kind::kStatistics) write_file(output.file(), tally.to_json());
   }
-  if (request.quiet) return;
+  const bool has_video = job.outputs.back().kind == Kind::kVideoFrame;
+  if (request.quiet || (tally.frames() == 0 && !has_video)) return;
   fmt::print(stderr, "Wrote {}: {}\n", fmt::join(files_written(scene, job.outputs), ", "),
              tally.summary(stopwatch.seconds()));
 }
@@ -107,10 +83,11 @@ ExitStatus run_render(const RenderRequest& request) {
   std::vector<std::string> failed;
   std::set<std::string> reported;  // a bad option fails every input in the same words
   for (const Job& job : jobs) {
-    stop_if_interrupted();
+    if (request.leads()) stop_if_interrupted();
     try {
       run_job(job, request);
     } catch (const std::exception&) {
+      if (request.team != nullptr) throw;
       const Failure failure = current_failure(job.input);
       if (reported.insert(failure.message).second) fmt::print(stderr, "{}\n", failure.message);
       status = std::max(status, failure.status);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "sfumato/json.hpp"
 
@@ -17,10 +18,35 @@ std::string in_words(std::uint64_t count) {
 
 }  // namespace
 
-void Tally::add(const Frame& frame) {
-  const Statistics& more = frame.statistics;
-  ++frames_;
-  size_ = frame.color.size;
+std::string Tally::to_message() const {
+  std::string message =
+      fmt::format("{} {} {} {} {} {} {} {:d} {} {} {} {}", frames_, size_.width, size_.height, total_.camera_rays,
+                  total_.rays, total_.supersampling_rays.value_or(0), total_.noise.value_or(-1), total_.denoised,
+                  total_.isa, total_.threads, total_.rounds, total_.serial_seconds);
+  for (const auto& [stage, seconds] : total_.seconds) message += fmt::format(" {} {}", stage, seconds);
+  return message;
+}
+
+Tally Tally::from_message(const std::string& message) {
+  Tally tally;
+  Statistics& total = tally.total_;
+  std::istringstream words{message};
+  words >> tally.frames_ >> tally.size_.width >> tally.size_.height >> total.camera_rays >> total.rays >>
+      total.supersampling_rays.emplace() >> total.noise.emplace() >> total.denoised >> total.isa >> total.threads >>
+      total.rounds >> total.serial_seconds;
+  if (total.supersampling_rays == 0) total.supersampling_rays.reset();
+  if (total.noise < 0) total.noise.reset();
+  for (std::pair<std::string, double> stage; words >> stage.first >> stage.second;) total.seconds.push_back(stage);
+  return tally;
+}
+
+void Tally::add(const Tally& other) {
+  const Statistics& more = other.total_;
+  frames_ += other.frames_;
+  size_ = other.size_;
+  total_.rounds += more.rounds;
+  total_.bytes_shared += more.bytes_shared;
+  total_.serial_seconds += more.serial_seconds;
   total_.camera_rays += more.camera_rays;
   total_.rays += more.rays;
   if (more.supersampling_rays) {
@@ -55,11 +81,15 @@ std::string Tally::to_json() const {
       {"denoised", fmt::to_string(total_.denoised)},
       {"isa", json::string(total_.isa)},
       {"threads", fmt::to_string(total_.threads)},
+      {"rounds", fmt::to_string(total_.rounds)},
+      {"bytes_shared", fmt::to_string(total_.bytes_shared)},
+      {"serial_seconds", json::number(total_.serial_seconds)},
       {"seconds", json::object(stages)},
   });
 }
 
 std::string Tally::summary(double seconds) const {
+  if (frames_ == 0) return fmt::format("{:.2f} s", seconds);
   std::string words =
       fmt::format("{}{}x{}, {} rays, {:.2f} s", frames_ > 1 ? fmt::format("{} frames of ", frames_) : "", size_.width,
                   size_.height, in_words(total_.rays), seconds);

@@ -9,7 +9,14 @@ namespace sfumato::cli {
 /// The statistics of all the frames of one input. Rays and seconds add up; the noise is that of the worst frame.
 class Tally {
  public:
-  void add(const Frame& frame);
+  Tally() = default;
+  explicit Tally(const Frame& frame) : total_(frame.statistics), size_(frame.color.size), frames_(1) {}
+
+  /// For another process.
+  [[nodiscard]] std::string to_message() const;
+  static Tally from_message(const std::string& message);
+
+  void add(const Tally& other);
   void add_seconds(const std::string& stage, double seconds);
 
   /// What `--stats` writes.
@@ -17,6 +24,8 @@ class Tally {
 
   /// Size, rays and time, for the closing line.
   [[nodiscard]] std::string summary(double seconds) const;
+
+  [[nodiscard]] int frames() const { return frames_; }
 
  private:
   Statistics total_;

@@ -7,8 +7,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <cerrno>
-#include <cstdlib>
 #include <fstream>
 #include <iterator>
 #include <string>
@@ -16,6 +14,7 @@
 #include <vector>
 
 #include "interrupt.hpp"
+#include "sfumato/error.hpp"
 #include "sfumato/output.hpp"
 
 namespace sfumato::cli {
@@ -54,6 +53,10 @@ bool run_ffmpeg(std::vector<std::string> arguments, const std::filesystem::path&
   return succeeded;
 }
 
+void remove_frame(const std::filesystem::path& folder, int frame) {
+  std::filesystem::remove(folder / fmt::format("{}.png", frame));
+}
+
 }  // namespace
 
 bool is_video(const std::filesystem::path& file) { return has_extension(file, ".mp4") || has_extension(file, ".gif"); }
@@ -67,26 +70,12 @@ void check_video_path(const std::filesystem::path& file) {
   }
 }
 
-Video::Video() {
-  std::string name = (std::filesystem::temp_directory_path() / "sfumato-XXXXXX").string();
-  if (mkdtemp(name.data()) == nullptr) {
-    throw Error{{{name},
-                 "cannot make a folder for the video's frames: " + std::generic_category().message(errno),
-                 "set TMPDIR to a folder that you may write in"}};
-  }
-  folder_ = name;
-}
-
-Video::~Video() {
-  std::error_code ignored;
-  std::filesystem::remove_all(folder_, ignored);
-}
-
-void Video::add(const Frame& frame) { frame.save(folder_ / fmt::format("{}.png", frames_++)); }
-
-void Video::save(const std::filesystem::path& file, double fps) const {
+void write_video(const std::filesystem::path& file, const std::filesystem::path& folder, int first, int last,
+                 double fps) {
+  remove_frame(folder, last + 1);  // of a longer sequence; ffmpeg reads on until one is missing
   const bool is_gif = has_extension(file, ".gif");
-  std::vector<std::string> arguments{"-y", "-framerate", fmt::to_string(fps), "-i", "%d.png"};
+  std::vector<std::string> arguments{"-y", "-framerate", fmt::to_string(fps), "-start_number", fmt::to_string(first),
+                                     "-i", "%d.png"};
   if (is_gif) {
     arguments.insert(arguments.end(), {"-vf", kGifFilters, "video.gif"});
   } else {
@@ -94,12 +83,19 @@ void Video::save(const std::filesystem::path& file, double fps) const {
                      {"-vf", kMp4Filters, "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc",
                       "iec61966-2-1", "-crf", "18", "-movflags", "+faststart", "video.mp4"});
   }
-  if (!run_ffmpeg(arguments, folder_)) {
+  if (!run_ffmpeg(arguments, folder)) {
     throw Error{
         {{file}, "ffmpeg could not make this video", fmt::format("see its message, or {}", kNumberedFilesRemedy)}};
   }
-  std::ifstream made(folder_ / arguments.back(), std::ios::binary);
+  std::ifstream made(folder / arguments.back(), std::ios::binary);
+  std::filesystem::remove(folder / arguments.back());
   write_file(file, std::string{std::istreambuf_iterator<char>{made}, {}});
+}
+
+void remove_video_frames(const std::filesystem::path& folder, int first, int last) {
+  for (int frame = first; frame <= last; ++frame) remove_frame(folder, frame);
+  std::error_code not_empty;
+  std::filesystem::remove(folder, not_empty);
 }
 
 }  // namespace sfumato::cli

@@ -2,8 +2,6 @@
 
 #include <filesystem>
 
-#include "sfumato/render.hpp"
-
 namespace sfumato::cli {
 
 /// Whether the name ends in .mp4 or .gif, in any case.
@@ -12,22 +10,12 @@ bool is_video(const std::filesystem::path& file);
 /// Throws Error if the file cannot be written, or ffmpeg cannot be run.
 void check_video_path(const std::filesystem::path& file);
 
-/// Keeps frames in a temporary folder, and has ffmpeg join them there. It never sees a name that a user chose.
-class Video {
- public:
-  Video();
-  Video(const Video&) = delete;
-  Video& operator=(const Video&) = delete;
-  ~Video();
+/// Has ffmpeg join the pictures from `first`.png to `last`.png in `folder`, and writes the file whole or not at all.
+/// ffmpeg never sees a name that a user chose.
+void write_video(const std::filesystem::path& file, const std::filesystem::path& folder, int first, int last,
+                 double fps);
 
-  void add(const Frame& frame);
-
-  /// Writes the file whole or not at all.
-  void save(const std::filesystem::path& file, double fps) const;
-
- private:
-  std::filesystem::path folder_;
-  int frames_ = 0;
-};
+/// Removes those pictures, and then the folder if it is empty.
+void remove_video_frames(const std::filesystem::path& folder, int first, int last);
 
 }  // namespace sfumato::cli

@@ -1,0 +1,143 @@
+#include "frames.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "dealer.hpp"
+#include "interrupt.hpp"
+#include "progress.hpp"
+#include "sfumato/output.hpp"
+
+namespace sfumato::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using Kind = Output::Kind;
+
+void save(const Frame& frame, const Output& output, const fs::path& file) {
+  if (output.kind == Kind::kVideoFrame) fs::create_directories(file.parent_path());
+  if (output.kind == Kind::kPicture || output.kind == Kind::kVideoFrame) {
+    write_image(file, frame.color, frame.display, frame.note());
+  }
+  if (output.kind == Kind::kLayers) frame.save(file);
+  if (output.kind == Kind::kPass) frame.save_pass(output.pass, file);
+  if (output.kind == Kind::kMetadata) write_file(file, frame.metadata());
+  if (output.kind == Kind::kEdgeMap) frame.save_edge_map(file);
+  if (output.kind == Kind::kSampleMap) frame.save_sample_map(file);
+}
+
+/// Sfumato writes no part of a file, but a copy may have been cut short.
+bool is_whole(const fs::path& picture) {
+  try {
+    read_bitmap(picture);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+bool is_current(const Output& output, int frame, const std::string& stamp) {
+  if (!output.is_per_frame() || output.kind == Kind::kCheckpoint) return true;
+  const fs::path file = output.file(frame);
+  return output.kind == Kind::kMetadata ? fs::exists(file) : has_note(file, stamp) && is_whole(file);
+}
+
+/// The frames of one scene, in one process.
+class Reel {
+ public:
+  Reel(const Scene& scene, const std::vector<Output>& outputs, const RenderRequest& request)
+      : outputs_(outputs),
+        request_(request),
+        is_sequence_(frames_of(scene).front().has_value()),
+        frames_(frame_numbers(scene.settings)),
+        bar_(request.quiet || !request.leads()),
+        renderer_(scene, {[this](double done) { return on_progress(done); },
+                          [this](const Diagnostic& warning) { on_warning(warning); }}) {}
+
+  Tally render_all() {
+    const std::size_t all = frames_.size();
+    if (is_sequence_ && request_.leads()) std::erase_if(frames_, [&](int frame) { return is_finished(frame); });
+    if (frames_.size() < all) say(fmt::format("{} of {} frames are finished and current", all - frames_.size(), all));
+    Team* const team = request_.team;
+    if (team != nullptr) frames_ = agree_on(*team, frames_, renderer_.stamp(0));
+
+    // With a frame for each process, the work that one frame cannot share is spread too: compiling, denoising, writing.
+    if (team != nullptr && is_sequence_ && std::ssize(frames_) >= team->size()) {
+      return deal(*team, frames_, [&](int frame) { return render(frame, nullptr); });
+    }
+    Tally total;
+    for (const int frame : frames_) total.add(render(frame, team));
+    return total;
+  }
+
+ private:
+  bool is_finished(int frame) {
+    stop_if_interrupted();
+    const std::string stamp = renderer_.stamp(frame);
+    return std::ranges::all_of(outputs_, [&](const Output& output) { return is_current(output, frame, stamp); });
+  }
+
+  Tally render(int number, Team* team) {
+    const bool only_helps = team != nullptr && team->rank() != 0;
+    const auto file_of = [&](const Output& output) {
+      return output.file(is_sequence_ ? std::optional{number} : std::nullopt);
+    };
+    const auto checkpoint = std::ranges::find(outputs_, Kind::kCheckpoint, &Output::kind);
+    const LongRender how{checkpoint != outputs_.end() ? file_of(*checkpoint) : "", request_.checkpoint_every, team};
+    if (!only_helps) stop_if_interrupted();
+    if (!only_helps && fs::exists(how.checkpoint)) say(fmt::format("Found the checkpoint {}", how.checkpoint.string()));
+
+    place_ = std::ranges::find(frames_, number) - frames_.begin();
+    Frame frame = renderer_.render(number, how);
+    if (only_helps) return frame.complete ? Tally{} : throw Interrupted{};
+
+    const Stopwatch writing;
+    if (is_sequence_) frame.stamp = renderer_.stamp(number);
+    for (const Output& output : outputs_) save(frame, output, file_of(output));
+    if (!frame.complete) {
+      say(fmt::format("Wrote the picture so far, marked as unfinished{}",
+                      how.checkpoint.empty() ? "" : ", and the checkpoint: the same command goes on from there"));
+      throw Interrupted{};
+    }
+    // Kept for every frame, checkpoints would fill a disk; so only those that the user numbered are.
+    if (is_sequence_ && checkpoint != outputs_.end() && !checkpoint->has_frame_mark())
+      remove_checkpoint(how.checkpoint);
+
+    Tally tally{frame};
+    tally.add_seconds("write", writing.seconds());
+    return tally;
+  }
+
+  bool on_progress(double done) {
+    const std::string note = frames_.size() > 1 ? fmt::format("  frame {} of {}", place_ + 1, frames_.size()) : "";
+    bar_.show((static_cast<double>(place_) + done) / static_cast<double>(frames_.size()), note);
+    return !is_interrupted();
+  }
+
+  void on_warning(const Diagnostic& warning) {
+    bar_.erase();
+    if (request_.leads()) print_warning(warning);
+  }
+
+  void say(const std::string& words) {
+    bar_.erase();
+    if (!request_.quiet) fmt::print(stderr, "{}\n", words);
+  }
+
+  const std::vector<Output>& outputs_;
+  const RenderRequest& request_;
+  bool is_sequence_;
+  std::vector<int> frames_;   ///< That are to be rendered.
+  std::ptrdiff_t place_ = 0;  ///< Among them, of the one in hand.
+  ProgressBar bar_;
+  Renderer renderer_;
+};
+
+}  // namespace
+
+Tally render_frames(const Scene& scene, const std::vector<Output>& outputs, const RenderRequest& request) {
+  return Reel{scene, outputs, request}.render_all();
+}
+
+}  // namespace sfumato::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "commands.hpp"
+#include "outputs.hpp"
+#include "tally.hpp"
+
+namespace sfumato::cli {
+
+/// Renders and saves the scene's picture, or those of its frames that are not finished and current. Once interrupted,
+/// it saves the picture so far and throws Interrupted.
+Tally render_frames(const Scene& scene, const std::vector<Output>& outputs, const RenderRequest& request);
+
+}  // namespace sfumato::cli

@@ -1,0 +1,27 @@
+#include "sfumato/merge.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "commands.hpp"
+#include "outputs.hpp"
+
+namespace sfumato::cli {
+
+void run_merge(const MergeRequest& request) {
+  const std::vector<std::filesystem::path> parts{request.parts.begin(), request.parts.end()};
+  for (const std::string& output : request.outputs) {
+    check_image_path(output);
+    for (const std::filesystem::path& part : parts) refuse_to_overwrite(part, output);
+  }
+
+  const Frame frame = merge(parts, {.denoise = !request.no_denoise});
+  for (const std::string& output : request.outputs) frame.save(output);
+  if (request.quiet) return;
+  const double samples = static_cast<double>(frame.statistics.camera_rays) / static_cast<double>(frame.samples.size());
+  fmt::print(stderr, "Wrote {}: {}x{}, {:.1f} samples a pixel from {} {}\n", fmt::join(request.outputs, ", "),
+             frame.color.size.width, frame.color.size.height, samples, parts.size(),
+             parts.size() == 1 ? "part" : "parts");
+}
+
+}  // namespace sfumato::cli
