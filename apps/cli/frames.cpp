@@ -46,8 +46,9 @@ bool is_current(const Output& output, int frame, const std::string& stamp) {
 /// The frames of one scene, in one process.
 class Reel {
  public:
-  Reel(const Scene& scene, const std::vector<Output>& outputs, const RenderRequest& request)
-      : outputs_(outputs),
+  Reel(const Scene& scene, const std::vector<Output>& outputs, const RenderRequest& request, const Stopwatch& job)
+      : job_(job),
+        outputs_(outputs),
         request_(request),
         is_sequence_(frames_of(scene).front().has_value()),
         frames_(frame_numbers(scene.settings)),
@@ -84,7 +85,8 @@ class Reel {
       return output.file(is_sequence_ ? std::optional{number} : std::nullopt);
     };
     const auto checkpoint = std::ranges::find(outputs_, Kind::kCheckpoint, &Output::kind);
-    const LongRender how{checkpoint != outputs_.end() ? file_of(*checkpoint) : "", request_.checkpoint_every, team};
+    const LongRender how{checkpoint != outputs_.end() ? file_of(*checkpoint) : "", request_.checkpoint_every, team,
+                         is_sequence_ ? 0 : job_.seconds()};
     if (!only_helps) stop_if_interrupted();
     if (!only_helps && fs::exists(how.checkpoint)) say(fmt::format("Found the checkpoint {}", how.checkpoint.string()));
 
@@ -125,6 +127,7 @@ class Reel {
     if (!request_.quiet) fmt::print(stderr, "{}\n", words);
   }
 
+  const Stopwatch& job_;
   const std::vector<Output>& outputs_;
   const RenderRequest& request_;
   bool is_sequence_;
@@ -136,8 +139,9 @@ class Reel {
 
 }  // namespace
 
-Tally render_frames(const Scene& scene, const std::vector<Output>& outputs, const RenderRequest& request) {
-  return Reel{scene, outputs, request}.render_all();
+Tally render_frames(const Scene& scene, const std::vector<Output>& outputs, const RenderRequest& request,
+                    const Stopwatch& job) {
+  return Reel{scene, outputs, request, job}.render_all();
 }
 
 }  // namespace sfumato::cli

@@ -55,13 +55,13 @@ void run_job(Job job, const RenderRequest& request) {
   place_passes(job.outputs, scene, request.separate_passes);
   fit_outputs(job.outputs, scene);
   if (!request.leads()) {
-    render_frames(scene, job.outputs, request);
+    render_frames(scene, job.outputs, request, stopwatch);
     return;
   }
 
   stop_if_interrupted();
   check_outputs(job.outputs, scene);
-  tally.add(render_frames(scene, job.outputs, request));
+  tally.add(render_frames(scene, job.outputs, request, stopwatch));
   const Stopwatch encoding;
   write_videos(scene, job.outputs);
   tally.add_seconds("write", encoding.seconds());

@@ -40,6 +40,8 @@ struct LongRender {
   /// All its processes must render the same frame of the same scene. The leader gets the picture and keeps the
   /// checkpoint; the others get a Frame with no pixels. The monitor of any can stop all.
   Team* team = nullptr;
+
+  double seconds_spent = 0;  ///< Of Settings::time, before the call: on loading, for one.
 };
 
 /// With what goes beside it: the `sharp` pass has a checkpoint of its own.

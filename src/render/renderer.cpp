@@ -27,6 +27,9 @@
 namespace sfumato {
 namespace {
 
+/// Roughly, to develop it and write it to a file. A time budget keeps this back.
+constexpr double kSecondsToSavePixel = 1e-7;
+
 /// Notes how long each stage takes.
 class Stopwatch {
  public:
@@ -160,7 +163,9 @@ void Renderer::State::shoot(const Take& take, Stopwatch& stopwatch, Frame& frame
     const double to_denoise = denoises && !settings.shard
                                   ? (take.recipe.hides_sky ? 1.4 : 1) * denoiser.expected_seconds(exposure.film().size)
                                   : 0;
-    *budget.seconds = *budget.seconds * (take.start + take.share) - stopwatch.total() - to_denoise;
+    const double to_finish = to_denoise + kSecondsToSavePixel * static_cast<double>(exposure.pixels());
+    *budget.seconds =
+        (*budget.seconds - take.sitting.how.seconds_spent) * (take.start + take.share) - stopwatch.total() - to_finish;
   }
   trace(take, exposure, budget, frame);
   stopwatch.finish("trace");
