@@ -54,8 +54,9 @@ std::vector<const Value*> entries_of(const Value& table) {
   for (const Value& item : table.items) {
     if (!item.is_displaced) entries.push_back(&item);
   }
-  std::ranges::stable_sort(entries, {}, [](const Value* entry) {
-    return entry->is_override() ? std::tuple{1, 0, 0} : std::tuple{0, entry->key_place.line, entry->key_place.column};
+  std::ranges::sort(entries, {}, [](const Value* entry) {
+    const Place& at = entry->key_place;
+    return entry->is_override() ? std::tuple{1, 0, 0, entry} : std::tuple{0, at.line, at.column, entry};
   });
   return entries;
 }
