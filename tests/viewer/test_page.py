@@ -72,7 +72,7 @@ class View:
         return text
 
     def save(self, file, text):
-        """As editors do, and then waits for the page to notice."""
+        """By renaming, as editors do. pixels() then waits for the new picture."""
         file.with_suffix(".new").write_text(text)
         self.page.evaluate("delete document.body.dataset.stage")
         file.with_suffix(".new").replace(file)

@@ -33,7 +33,7 @@ function setFault(kind, text) {
 function fail(error) {
   if (error.name === "AbortError") return;
   const isRefusal = error instanceof Refusal;
-  setFault("setting", isRefusal ? error.message : `The viewer does not answer (${error.message}). Start it and reload.`);
+  setFault("setting", isRefusal ? error.message : `No answer (${error.message}). Start the viewer, and reload.`);
   if (isRefusal && changes.revert()) darkroom.restart();
 }
 

@@ -90,8 +90,9 @@ class Builder {
     return section(
       "Camera",
       this.pick("camera", "Camera", "as in the scene", { set: this.actions.lookThrough }),
-      zooms && this.number("focal_length", "Focal length", "mm", logarithmic, [12, 300], { set: this.actions.zoomLens }),
-      this.aperture(),
+      zooms &&
+        this.number("focal_length", "Focal length", "mm", logarithmic, [12, 300], { set: this.actions.zoomLens }),
+      this.camera.projection !== "panorama" && this.aperture(),
       this.number("camera.focus_distance", "Focus", "m", logarithmic, [focus / 6, focus * 6], {
         help: this.options.focus.help,
         set: this.actions.focusTo,

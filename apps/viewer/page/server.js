@@ -55,7 +55,7 @@ export function watchEditions(onEdition, onFailure) {
       for (;;) {
         const edition = await ask("edition", new Map(), { query: { after }, signal });
         after = edition.number;
-        await onEdition(edition);
+        await onEdition(edition).catch(onFailure);
       }
     } catch (error) {
       onFailure(error);

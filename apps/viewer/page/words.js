@@ -27,7 +27,8 @@ export function differences(first, second) {
     const value = values[key];
     if (key === "shutter") return `shutter ${shutterTime(value)} s`;
     if (key === "f_stop") return fStop(value);
-    if (key !== "without") return `${titleOf(key)} ${typeof value === "number" ? rounded(value) : WORDS[value] ?? value}`;
+    if (typeof value === "number") return `${titleOf(key)} ${rounded(value)}`;
+    if (key !== "without") return `${titleOf(key)} ${WORDS[value] ?? value}`;
     const only = (a, b) => a.filter((name) => !b.includes(name));
     return [...only(value, other[key]).map((name) => `no ${name}`), ...only(other[key], value)].join(", ");
   };
