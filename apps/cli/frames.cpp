@@ -96,6 +96,13 @@ class Reel {
 
     const Stopwatch writing;
     if (is_sequence_) frame.stamp = renderer_.stamp(number);
+    const auto is_there = [&](const Output& output) {
+      return output.kind != Kind::kCheckpoint && fs::exists(file_of(output));
+    };
+    if (!frame.complete && std::ranges::count(frame.samples, 0U) > 0 && std::ranges::any_of(outputs_, is_there)) {
+      say("Some pixels have no sample yet, so the earlier files stay");
+      throw Interrupted{};
+    }
     for (const Output& output : outputs_) save(frame, output, file_of(output));
     if (!frame.complete) {
       say(fmt::format("Wrote the picture so far, marked as unfinished{}",

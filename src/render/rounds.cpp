@@ -18,6 +18,8 @@ constexpr double kLeastToForesee = 2;
 constexpr double kBestConvergence = 1.5;
 /// With fewer samples a pixel than this, the pilot leaves no room for scouts.
 constexpr double kLeastToScout = 4;
+/// From this many on, each pixel gets one before the scouts set out, so that there is soon a picture to stop at.
+constexpr double kLongRender = 512;
 /// Samples a pixel that end a render whose noise target is out of reach.
 constexpr double kMostSamples = 1 << 20;
 /// Even rounds start small and grow, so that a render which is stopped early has a whole picture.
@@ -108,6 +110,7 @@ std::optional<Round> Rounds::next_by_error(double seconds) {
   const double fewest = need.empty() ? fewest_samples() : kInfinity;
   const std::optional<double> goal = fewest == 0 ? 1 : next_goal(seconds);
   if (!goal) return std::nullopt;
+  if (fewest == 0 && plan.expected_samples >= kLongRender && is_sure()) return fill_toward(1, Purpose::kPilot);
   const bool is_foreseen = is_sure() || fewest >= kLeastToForesee;
   plan_scouts(is_foreseen        ? plan.expected_samples
               : budget().seconds ? 0

@@ -51,6 +51,17 @@ TEST_F(LongProgram, ASignalWritesThePictureSoFarInEachFormatAndMarksIt) {
   EXPECT_FALSE(has(read_file(folder / "a.png"), "unfinished"));
 }
 
+TEST_F(LongProgram, ASignalBeforeEveryPixelHasASampleLeavesTheEarlierPicture) {
+  folder.write("a.png", "earlier");
+  const pid_t child = start_logged(
+      kRender + kCheckpointOften +
+      Words{"--size", "400x300", "--samples", "4096", "--adaptive", "off", "--sampler", "jitter", "-o", "a.png"});
+  wait_until([&] { return camera_rays_saved() > 0; });
+  kill(child, SIGINT);
+  EXPECT_EQ(wait_for(child), 130);
+  EXPECT_EQ(read_file(folder / "a.png"), "earlier");
+}
+
 TEST_F(LongProgram, ASecondSignalExitsAtOnce) {
   // One pixel's one pattern cannot be cut short.
   const pid_t child = start_logged(kRender + Words{"--size", "1", "--samples", "16000000", "--adaptive", "off",
