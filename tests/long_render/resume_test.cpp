@@ -163,9 +163,7 @@ TEST_F(LongRenders, ACheckpointOfAnotherJobIsRefusedWithTheReasonAndKept) {
   const Overrides job{{"samples", "2"}, {"frames", "0:3"}};
   const Frame frame = go_on(job);
   const std::string saved = read_file(checkpoint);
-  const auto with = [&](const Override& change) {
-    return [&, change] { std::ignore = go_on({job[0], job[1], change}); };
-  };
+  const auto with = [&](const Override& change) { return [&] { std::ignore = go_on({job[0], job[1], change}); }; };
   EXPECT_TRUE(fails_with("its settings differ", with({"seed", "1"})));
   EXPECT_TRUE(fails_with("its settings differ", with({"size", "40x64"})));
   EXPECT_TRUE(fails_with("camera, lights, objects or materials", with({"camera.f_stop", "2"})));
