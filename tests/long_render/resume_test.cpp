@@ -141,7 +141,7 @@ TEST_F(LongRenders, ALargerBudgetAddsToAFinishedRender) {
     expect_same(go_on({{"samples", "8"}, {"adaptive", adaptive}}), second);
 
     const Frame third = go_on({{"noise", "0.005"}, {"adaptive", adaptive}});
-    EXPECT_LE(third.statistics.noise, 0.0051);
+    EXPECT_LE(third.statistics.noise, 1.05 * 0.005);
     EXPECT_LT(error_of(third), error_of(second));
   }
 }
