@@ -6,7 +6,6 @@
 
 #include "dealer.hpp"
 #include "interrupt.hpp"
-#include "progress.hpp"
 #include "sfumato/output.hpp"
 
 namespace sfumato::cli {

@@ -4,6 +4,7 @@
 
 #include "commands.hpp"
 #include "outputs.hpp"
+#include "progress.hpp"
 #include "tally.hpp"
 
 namespace sfumato::cli {
