@@ -111,10 +111,11 @@ std::optional<Round> Rounds::next_by_error(double seconds) {
   const std::optional<double> goal = fewest == 0 ? 1 : next_goal(seconds);
   if (!goal) return std::nullopt;
   if (fewest == 0 && plan.expected_samples >= kLongRender && is_sure()) return fill_toward(1, Purpose::kPilot);
-  const bool is_foreseen = is_sure() || fewest >= kLeastToForesee;
-  plan_scouts(is_foreseen        ? plan.expected_samples
-              : budget().seconds ? 0
-                                 : min(budget().least_samples, plan.expected_samples));
+  if (is_sure() || fewest >= kLeastToForesee) {
+    plan_scouts(plan.expected_samples);
+  } else if (!budget().seconds) {
+    plan_scouts(min(budget().least_samples, plan.expected_samples));
+  }
 
   if (need.empty()) {
     const double pilot = pilot_for(plan.expected_samples);

@@ -155,7 +155,7 @@ TEST_F(LongRenders, ALargerBudgetAddsToEachEdgePixel) {
 }
 
 TEST_F(LongRenders, ASmallerBudgetEndsAStoppedRenderWithAWholePicture) {
-  ASSERT_EQ(std::ranges::min(go_on({{"samples", "9999"}, {"threads", "1"}}, stopping_after(1)).samples), 0U);
+  ASSERT_EQ(std::ranges::min(go_on({{"samples", "499"}, {"threads", "1"}}, stopping_after(1)).samples), 0U);
   EXPECT_GT(std::ranges::min(go_on({{"samples", "2"}}).samples), 0U);
 }
 
