@@ -121,7 +121,15 @@ std::uint32_t MaterialTable::add(const Material& material) {
 
   MaterialValues& values = materials_.emplace_back(compile(material)).values;
   if (values.substrate.transmission > 0) values.substrate.glass_table = glass_table(values.substrate.ior);
-  has_sheen_ = has_sheen_ || max_part(values.finish.sheen) > 0;
+  // Each table is made once, and only if it is needed. Here all threads can help, as they could not once tracing.
+  if (materials_.back().kind != MaterialKind::kMatte) {
+    static const std::vector<AlbedoEntry> reflection = tabulate_reflection_albedo();
+    reflection_albedo_ = reflection.data();
+  }
+  if (max_part(values.finish.sheen) > 0) {
+    static const std::vector<AlbedoEntry> sheen = tabulate_sheen_albedo();
+    sheen_albedo_ = sheen.data();
+  }
   const Rgb<float> absorption = absorption_of(material);
   absorption_.push_back({absorption.x, absorption.y, absorption.z, 0});
   return entry->second;
@@ -134,10 +142,7 @@ std::uint32_t MaterialTable::glass_table(float ior) {
 }
 
 AlbedoTables MaterialTable::albedo_tables() const {
-  static const std::vector<AlbedoEntry> reflection = tabulate_reflection_albedo();
-  if (!has_sheen_) return {reflection.data(), glass_albedo_.data(), nullptr};
-  static const std::vector<AlbedoEntry> sheen = tabulate_sheen_albedo();
-  return {reflection.data(), glass_albedo_.data(), sheen.data()};
+  return {reflection_albedo_, glass_albedo_.data(), sheen_albedo_};
 }
 
 bool is_lamp(const Material& material) { return max_part(to_vec(material.emission.factor)) > 0 && !material.unlit; }

@@ -56,7 +56,8 @@ class MaterialTable {
   std::unordered_map<const Material*, std::uint32_t> numbers_;
   std::vector<AlbedoEntry> glass_albedo_;
   std::map<float, std::uint32_t> glass_tables_;
-  bool has_sheen_ = false;
+  const AlbedoEntry* reflection_albedo_ = nullptr;
+  const AlbedoEntry* sheen_albedo_ = nullptr;
 };
 
 /// Whether it gives light of its own that is worth aiming shadow rays at.

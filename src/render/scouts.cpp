@@ -16,7 +16,7 @@ constexpr std::uint32_t kPathsInUnit = kPathsInJob * kJobsInUnit;
 /// The share of each pass, in parts. The first finds the regions, and the second tells whether to go on.
 constexpr std::array<std::uint32_t, 6> kPartsOfPass{1, 3, 4, 6, 8, 10};
 constexpr std::uint32_t kParts = 32;
-static_assert(Scouts::kFewestPaths == kParts * kPathsInUnit);
+static_assert(Scouts::kFewestPaths >= kParts * kPathsInUnit);
 
 }  // namespace
 

@@ -13,8 +13,8 @@ namespace sfumato {
 /// samples owe them no bias. The survey is the same on any number of threads, wherever the work is paused.
 class Scouts {
  public:
-  /// Fewer paths than this would learn nothing.
-  static constexpr std::uint32_t kFewestPaths = 1 << 15;
+  /// Fewer paths than this learn too little to make up for their cost.
+  static constexpr std::uint32_t kFewestPaths = 1 << 16;
 
   /// `tracer` gives the calling thread's own. They turn back early if there is little to learn.
   Scouts(const CompiledScene& scene, const Recipe& recipe, std::function<Tracer&()> tracer, std::uint32_t seed,

@@ -8,7 +8,7 @@ namespace sfumato::test {
 namespace {
 
 /// Just enough for scouts to be sent.
-constexpr double kCameraRays = 400'000;
+constexpr double kCameraRays = 680'000;
 
 Scene surveyed(Scene scene) {
   scene.settings.adaptive = Adaptive::kAuto;
