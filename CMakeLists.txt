@@ -19,6 +19,7 @@ function(sfumato_layer name)
   set_property(GLOBAL APPEND PROPERTY SFUMATO_LAYERS sfumato_${name})
 endfunction()
 
+add_subdirectory(src/base)
 add_subdirectory(src/sampling)
 add_subdirectory(src/optics)
 add_subdirectory(src/scene)

@@ -21,6 +21,7 @@ dependencies:
   - libpng
   - libjpeg-turbo
   - libwebp-base
+  - libtiff
   - zlib
   - xxhash
   - openmpi

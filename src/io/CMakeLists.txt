@@ -1,4 +1,4 @@
-sfumato_layer(file SOURCES cores.cpp file.cpp json.cpp output.cpp parse.cpp LINKS sfumato_scene)
+sfumato_layer(file SOURCES file.cpp json.cpp output.cpp parse.cpp LINKS sfumato_scene)
 add_subdirectory(image)
 add_subdirectory(gltf)
 add_subdirectory(mesh)

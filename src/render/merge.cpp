@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "io/cores.hpp"
+#include "base/allowance.hpp"
 #include "render/background.hpp"
 #include "render/denoise.hpp"
 #include "render/shard_file.hpp"

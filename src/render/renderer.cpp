@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "io/cores.hpp"
+#include "base/allowance.hpp"
 #include "render/background.hpp"
 #include "render/bytes.hpp"
 #include "render/checkpoint.hpp"

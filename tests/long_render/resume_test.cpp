@@ -5,7 +5,7 @@
 #include <mutex>
 #include <random>
 
-#include "io/cores.hpp"
+#include "base/allowance.hpp"
 #include "io/file.hpp"
 #include "long_render/scene.hpp"
 #include "sfumato/sfumato.hpp"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "io/cores.hpp"
+#include "base/allowance.hpp"
 #include "io/file.hpp"
 #include "io/scene_file/convert.hpp"
 #include "io/scene_file/override.hpp"

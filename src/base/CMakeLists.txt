@@ -1,0 +1,1 @@
+sfumato_layer(base SOURCES allowance.cpp error.cpp require.cpp LINKS fmt::fmt TBB::tbb)
