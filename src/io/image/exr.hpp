@@ -15,6 +15,9 @@ struct ExrChannel {
   int stride;  ///< Floats from one pixel to the next.
 };
 
+/// OpenEXR's own pool of threads would not survive a fork.
+inline constexpr int kNoExrThreads = 0;
+
 /// The standard attribute for a picture's comment.
 inline constexpr const char* kExrNote = "comments";
 

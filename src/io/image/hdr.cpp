@@ -18,6 +18,8 @@ using Rgbe = std::array<std::uint8_t, 4>;
 constexpr int kExponentBias = 128 + 8;
 /// A count above this starts a run of one byte; any other is followed by that many bytes.
 constexpr int kRun = 128;
+/// Only the oldest kind of run packs more. A file that seems to is read through before memory is taken for it.
+constexpr std::size_t kMostPixelsInByte = 16;
 
 /// Rows of other widths cannot be stored channel by channel.
 constexpr bool fits_run_lengths(std::size_t width) { return width >= 8 && width < 0x8000; }
@@ -112,15 +114,22 @@ void append_channel(std::span<const Rgbe> row, int channel, std::string& bytes) 
   }
 }
 
-}  // namespace
-
-Bitmap decode_hdr(std::string_view bytes, const std::filesystem::path& file) {
-  for (std::string_view line = take_line(bytes); !line.empty(); line = take_line(bytes)) {
+/// Returns its last line, which holds the size. Writers put any number of blank lines before that.
+std::string_view take_header(std::string_view& bytes, const std::filesystem::path& file) {
+  while (!bytes.empty()) {
+    const std::string_view line = trimmed(take_line(bytes));
     if (line.starts_with("FORMAT=32-bit_rle_xyze")) {
       throw Error{{{file}, "this HDR file holds XYZ, not RGB", "convert it with Radiance's 'ra_xyze -r'"}};
     }
+    if (line.size() > 1 && (line[0] == '-' || line[0] == '+') && (line[1] == 'X' || line[1] == 'Y')) return line;
   }
-  std::string_view line = take_line(bytes);
+  return {};
+}
+
+}  // namespace
+
+Bitmap decode_hdr(std::string_view bytes, const std::filesystem::path& file) {
+  std::string_view line = take_header(bytes, file);
   const std::string_view down = take_word(line);
   const auto height = to_number<std::int64_t>(take_word(line));
   const std::string_view across = take_word(line);
@@ -129,16 +138,22 @@ Bitmap decode_hdr(std::string_view bytes, const std::filesystem::path& file) {
   if (!down.ends_with('Y')) throw Error{{{file}, "this HDR file is stored in columns", "save it again, in rows"}};
 
   const Size size = checked_size(*width, *height, file);
-  Bitmap bitmap = blank_bitmap(size, 3, Precision::kFloat);
-  RowReader reader{bytes, file};
   std::vector<Rgbe> row(size.width);
+  if (bytes.size() < pixel_count(size) / kMostPixelsInByte) {
+    RowReader trial{bytes, file};
+    for (int y = 0; y < size.height; ++y) trial.read(row);
+  }
+
+  std::array<float, 256> scales{};
+  for (int exponent = 1; exponent < 256; ++exponent) scales[exponent] = std::ldexp(1.f, exponent - kExponentBias);
+  Bitmap bitmap = blank_bitmap(size, 3, Precision::kFloat, file);
+  RowReader reader{bytes, file};
   for (int y = 0; y < size.height; ++y) {
     reader.read(row);
     if (across == "-X") std::ranges::reverse(row);
     auto* next = row_of<float>(bitmap, down == "-Y" ? y : size.height - 1 - y);
     for (const Rgbe& pixel : row) {
-      const float scale = pixel[3] == 0 ? 0 : std::ldexp(1.f, pixel[3] - kExponentBias);
-      for (int channel = 0; channel < 3; ++channel) *next++ = float(pixel[channel]) * scale;
+      for (int channel = 0; channel < 3; ++channel) *next++ = float(pixel[channel]) * scales[pixel[3]];
     }
   }
   return bitmap;

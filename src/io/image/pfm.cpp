@@ -17,10 +17,10 @@ Bitmap decode_pfm(std::string_view bytes, const std::filesystem::path& file) {
   const Size size = checked_size(*width, *height, file);
   const std::size_t length = pixel_count(size) * channels * sizeof(float);
   rest.remove_prefix(rest.starts_with("\r\n") && rest.size() > length + 1 ? 2 : 1);
-  if (rest.size() < length) throw cut_off(file, bytes.size() - rest.size() + length, bytes.size());
+  require_length(bytes, bytes.size() - rest.size() + length, file);
 
   const std::endian order = *scale < 0 ? std::endian::little : std::endian::big;
-  Bitmap bitmap = blank_bitmap(size, channels, Precision::kFloat);
+  Bitmap bitmap = blank_bitmap(size, channels, Precision::kFloat, file);
   const char* next = rest.data();
   for (int y = size.height - 1; y >= 0; --y) {
     auto* row = row_of<float>(bitmap, y);

@@ -1,7 +1,7 @@
 #include <Imath/half.h>
-#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <vector>
@@ -15,8 +15,49 @@
 namespace sfumato {
 namespace {
 
-constexpr std::int64_t kMostPixelsAcross = 65'500;
-constexpr std::int64_t kMostPixels = 32'768LL * 16'384;
+using namespace std::string_view_literals;
+
+/// The bytes that a format's files have at one place.
+struct Signature {
+  std::string_view bytes;
+  std::size_t place = 0;
+
+  [[nodiscard]] bool is_in(std::string_view file) const {
+    return file.size() >= place && file.substr(place).starts_with(bytes);
+  }
+};
+
+struct Reader {
+  Signature signature;
+  Bitmap (*decode)(std::string_view, const std::filesystem::path&);
+};
+
+constexpr std::array kReaders{
+    Reader{{"\x89PNG"}, decode_png},     Reader{{"\xff\xd8"}, decode_jpeg}, Reader{{"WEBP", 8}, decode_webp},
+    Reader{{kExrSignature}, decode_exr}, Reader{{"PF"}, decode_pfm},        Reader{{"Pf"}, decode_pfm},
+    Reader{{"#?"}, decode_hdr},          Reader{{"BM"}, decode_bmp},        Reader{{"II*\0"sv}, decode_tiff},
+    Reader{{"MM\0*"sv}, decode_tiff},    Reader{{"II+\0"sv}, decode_tiff},  Reader{{"MM\0+"sv}, decode_tiff},
+};
+
+struct Stranger {
+  Signature signature;
+  std::string_view kind;
+};
+
+constexpr std::array kStrangers{
+    Stranger{{"GIF8"}, "a GIF picture"},
+    Stranger{{"8BPS"}, "a Photoshop (PSD) file"},
+    Stranger{{"DDS "}, "a DDS texture"},
+    Stranger{{"\xabKTX 20"}, "a KTX2 texture"},
+    Stranger{{"\xabKTX 11"}, "a KTX texture"},
+    Stranger{{"ftypavi", 4}, "an AVIF picture"},
+    Stranger{{"ftyphei", 4}, "a HEIC picture"},
+    Stranger{{"ftypmif1", 4}, "a HEIC or AVIF picture"},
+    Stranger{{"jP  \r\n", 4}, "a JPEG 2000 picture"},
+    Stranger{{"JXL \r\n", 4}, "a JPEG XL picture"},
+    Stranger{{"\xff\x0a"}, "a JPEG XL picture"},
+    Stranger{{"CgBI", 12}, "a PNG that Xcode has altered for iOS"},
+};
 
 template <class Stored>
 std::vector<float> srgb_table() {
@@ -28,6 +69,7 @@ std::vector<float> srgb_table() {
 /// `to_pixel` takes the stored red, green, blue and alpha. `opaque` stands in for a missing alpha.
 template <class Stored, class ToPixel>
 Image convert(const Bitmap& bitmap, Stored opaque, const ToPixel& to_pixel) {
+  require_picture_memory(bitmap.size, sizeof(Float4), {});
   Image image{bitmap.size, std::vector<Float4>(pixel_count(bitmap.size))};
   const int step = bitmap.channels >= 3 ? 1 : 0;
   const bool has_alpha = bitmap.channels % 2 == 0;
@@ -55,38 +97,17 @@ Image from_reals(const Bitmap& bitmap) {
 
 }  // namespace
 
-Size checked_size(std::int64_t width, std::int64_t height, const std::filesystem::path& file) {
-  if (width < 1 || height < 1) {
-    throw Error{
-        {{file}, fmt::format("a picture cannot be {}x{} pixels", width, height), "give it a size of at least 1x1"}};
-  }
-  if (width > kMostPixelsAcross || height > kMostPixelsAcross || width * height > kMostPixels) {
-    throw Error{{{file},
-                 fmt::format("a picture of {}x{} pixels is too large", width, height),
-                 fmt::format("scale it down to {} pixels a side and {} in all", kMostPixelsAcross, kMostPixels)}};
-  }
-  return {static_cast<int>(width), static_cast<int>(height)};
-}
-
-Bitmap blank_bitmap(Size size, int channels, Precision precision) {
-  return {size, channels, precision, std::vector<std::byte>(pixel_count(size) * channels * channel_bytes(precision))};
-}
-
-Error damaged(const std::filesystem::path& file, std::string_view format, std::string_view reason) {
-  return Error{
-      {{file}, fmt::format("this {} file is cut off or damaged: {}", format, reason), "copy or export it again"}};
-}
-
 Bitmap decode_bitmap(std::string_view bytes, const std::filesystem::path& name_for_errors) {
   require_content(bytes, name_for_errors);
-  if (bytes.starts_with("\x89PNG")) return decode_png(bytes, name_for_errors);
-  if (bytes.starts_with("\xff\xd8")) return decode_jpeg(bytes, name_for_errors);
-  if (bytes.starts_with("RIFF") && bytes.substr(0, 12).ends_with("WEBP")) return decode_webp(bytes, name_for_errors);
-  if (bytes.starts_with("\x76\x2f\x31\x01")) return decode_exr(bytes, name_for_errors);
-  if (bytes.starts_with("PF") || bytes.starts_with("Pf")) return decode_pfm(bytes, name_for_errors);
-  if (bytes.starts_with("#?")) return decode_hdr(bytes, name_for_errors);
+  for (const auto& [signature, kind] : kStrangers) {
+    if (signature.is_in(bytes)) throw unsupported(name_for_errors, kind);
+  }
+  for (const auto& [signature, decode] : kReaders) {
+    if (signature.is_in(bytes)) return decode(bytes, name_for_errors);
+  }
+  if (looks_like_tga(bytes)) return decode_tga(bytes, name_for_errors);
   throw Error{{{name_for_errors},
-               "this is not a PNG, JPEG, WebP, EXR, PFM or Radiance HDR picture",
+               "this is not a PNG, JPEG, WebP, TIFF, TGA, BMP, EXR, PFM or Radiance HDR picture",
                "convert it to one of those"}};
 }
 

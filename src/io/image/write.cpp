@@ -37,7 +37,7 @@ bool is_opaque(const Image& image) {
 
 /// Bytes of sRGB: with straight alpha if there are four channels, and otherwise as that looks on a white page.
 Bitmap develop(const Image& image, const Display& display, int channels) {
-  Bitmap bitmap = blank_bitmap(image.size, channels, Precision::kByte);
+  Bitmap bitmap = blank_bitmap(image.size, channels, Precision::kByte, {});
   tbb::parallel_for(0, image.size.height, [&](int y) {
     auto* texel = row_of<std::uint8_t>(bitmap, y);
     for (int x = 0; x < image.size.width; ++x, texel += channels) {
@@ -79,7 +79,7 @@ std::string encode_image(const std::filesystem::path& file, const Image& image, 
                  "give it width times height of them"}};
   }
   const Format format = format_of(file);
-  if (format == Format::kPng) return encode_png(develop(image, display, is_opaque(image) ? 3 : 4), file, note);
+  if (format == Format::kPng) return encode_png(develop(image, display, is_opaque(image) ? 3 : 4), note);
   if (format == Format::kJpeg) return encode_jpeg(develop(image, display, 3), file, note);
   if (format == Format::kExr) return encode_exr(image, note);
   return format == Format::kPfm ? encode_pfm(image) : encode_hdr(image, note);
