@@ -17,6 +17,8 @@ dependencies:
   - draco
   - meshoptimizer
   - assimp
+  - expat
+  - libzip
   - openexr
   - libpng
   - libjpeg-turbo

@@ -16,13 +16,22 @@ inline constexpr std::int64_t kTexturePixels = 32'768LL * 16'384;
 /// Triangles, lines and points in the meshes of one model, each mesh counted once; and its vertices likewise.
 inline constexpr std::int64_t kPrimitives = 500'000'000;
 
+/// Of one concave polygon. The time to cut it into triangles goes with their square.
+inline constexpr std::int64_t kConcaveCorners = 20'000;
+
 /// Uses of meshes in one scene.
 inline constexpr std::int64_t kInstances = 50'000'000;
+
+/// Triangles with emission in one scene, counted for each instance.
+inline constexpr std::int64_t kGlowingTriangles = 200'000'000;
 
 /// Levels of nodes in a model.
 inline constexpr std::int64_t kNesting = 1000;
 
-/// All that the compressed or sparse parts of one model expand to, apart from its textures.
+/// What a model that is compressed, sparse or repeats its parts may unpack to, apart from its textures: kFreeExpansion
+/// and kExpansionRatio times the size of its files, up to kExpandedBytes.
 inline constexpr std::int64_t kExpandedBytes = std::int64_t{8} << 30;
+inline constexpr std::int64_t kFreeExpansion = std::int64_t{256} << 20;
+inline constexpr std::int64_t kExpansionRatio = 1000;
 
 }  // namespace sfumato::limits

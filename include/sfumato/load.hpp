@@ -25,7 +25,8 @@ class UsageError : public Error {
 };
 
 /// Reads a scene file (`.toml`) with the models and images that it names, or a bare model, which becomes a scene of
-/// one object, turned upright and named after its file. Of two overrides of one key, the later wins.
+/// one object, turned upright and named after its file. Of two overrides of one key, the later wins; but
+/// each `allow` adds a folder that models may read.
 Scene load(const std::filesystem::path& file, const std::vector<Override>& overrides = {},
            const WarningHandler& warn = print_warning);
 

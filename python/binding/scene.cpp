@@ -91,10 +91,10 @@ auto parts_of(const Shared<Scene>& handle) {
   return std::tuple{scene.settings, scene.camera, scene.environment, materials, scene.objects, scene.lights};
 }
 
-Job* start_loading(const nb::bytes& file, const std::vector<std::tuple<std::string, std::string>>& options) {
+Job* start_loading(const nb::bytes& file, const std::vector<std::tuple<std::string, nb::bytes>>& options) {
   std::vector<Override> overrides;
   overrides.reserve(options.size());
-  for (const auto& [key, value] : options) overrides.push_back({key, value});
+  for (const auto& [key, value] : options) overrides.push_back({key, to_string(value)});
   return Job::start(
       [=, file = to_string(file)](const Monitor& m) { return share(load(file, overrides, m.on_warning)); });
 }

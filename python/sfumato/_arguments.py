@@ -1,6 +1,7 @@
 """Checks of arguments. Each fault names the argument."""
 
 import os
+from collections.abc import Iterable
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -33,6 +34,13 @@ def encoded(name: str, value: object) -> bytes:
     if b"\0" in data:
         raise wrong(name, "free of null characters", ascii(value))
     return data
+
+
+def load_overrides(allow: PathLike | Iterable[PathLike], **values: object) -> list[tuple[str, bytes]]:
+    """What must be known before any file is read. A value of None is left out."""
+    folders = allow if isinstance(allow, Iterable) and not isinstance(allow, str | bytes) else [allow]
+    overrides = [("allow", encoded("allow", folder)) for folder in folders]
+    return overrides + [(key, encoded(key, str(value))) for key, value in values.items() if value is not None]
 
 
 def numeric(name: str, value: ArrayLike, *shapes: tuple[int | str, ...]) -> NDArray[Any]:

@@ -1,5 +1,6 @@
 """Geometry, from files and from arrays."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core, _jobs
-from ._arguments import PathLike, encoded, instance, numeric, packed, wrong
+from ._arguments import PathLike, encoded, instance, load_overrides, numeric, packed, wrong
 from ._material import Material
 from ._table import NamedList
 
@@ -16,18 +17,20 @@ class Model:
     """Geometry with its materials and animation. Any number of objects can share one. Only its materials can change.
 
     `Model(file)` reads glTF, GLB, OBJ, PLY, STL, FBX, COLLADA, 3MF or OFF, and turns the axis `up` to +Y: by default,
-    the one that is usual for the format. `mesh`, `points` and `lines` copy arrays.
+    the one that is usual for the format. `allow` is as for `load`. `mesh`, `points` and `lines` copy arrays.
     """
 
     _native: _core.Model
     _materials: NamedList[Material] | None = None
     _built_from: list[tuple[Material, int]]
 
-    def __init__(self, file: PathLike, *, up: Literal["auto", "x", "y", "z"] = "auto") -> None:
+    def __init__(
+        self, file: PathLike, *, up: Literal["auto", "x", "y", "z"] = "auto", allow: PathLike | Iterable[PathLike] = ()
+    ) -> None:
         path = encoded("file", file)
         if path.lower().endswith(b".toml"):
             raise wrong("file", "a model", "a scene file, which sfumato.load reads")
-        scene = _jobs.run(lambda: _core.load(path, [] if up == "auto" else [("up", str(up))]))
+        scene = _jobs.run(lambda: _core.load(path, load_overrides(allow, up=None if up == "auto" else up)))
         *_, objects, _ = scene.parts()
         self._native = objects[0].keys()["file"]
 

@@ -4,7 +4,7 @@ from . import _core
 from ._table import Key, Table
 
 Options = dict
-KEYWORDS = [option for option in _core.options() if option.name != "up"]  # which only `load` takes
+KEYWORDS = [option for option in _core.options() if option.name not in ("up", "allow")]  # which only `load` takes
 
 
 class SettingsOptions(Table):

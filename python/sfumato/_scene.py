@@ -1,10 +1,11 @@
 """A whole scene."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeVar, Unpack
 
 from . import _core, _jobs
-from ._arguments import PathLike, encoded, instance
+from ._arguments import PathLike, encoded, instance, load_overrides
 from ._bitmap import to_picture
 from ._material import Material
 from ._model import Model
@@ -85,12 +86,19 @@ class Scene:
         )
 
 
-def load(file: PathLike, *, up: Literal["x", "y", "z"] | None = None, **options: Unpack[Options]) -> Scene:
+def load(
+    file: PathLike,
+    *,
+    up: Literal["x", "y", "z"] | None = None,
+    allow: PathLike | Iterable[PathLike] = (),
+    **options: Unpack[Options],
+) -> Scene:
     """Reads a scene file, or a bare model, which becomes a scene of one object.
 
-    `up` is the axis of a bare model that points up. Options, as `render` takes them, win over the file's own.
+    `up` is the axis of a bare model that points up. `allow` is a folder, or several, from which models may read
+    textures and buffers that are not beside them. Options, as `render` takes them, win over the file's own.
     """
-    early = [(key, str(value)) for key, value in (("up", up), ("threads", options.get("threads"))) if value is not None]
+    early = load_overrides(allow, up=up, threads=options.get("threads"))
     scene = _from_snapshot(_jobs.run(lambda: _core.load(encoded("file", file), early)))
     return _from_snapshot(scene._snapshot(options)) if options else scene
 

@@ -1,4 +1,6 @@
-sfumato_layer(file SOURCES file.cpp json.cpp output.cpp parse.cpp LINKS sfumato_scene)
+sfumato_layer(file
+  SOURCES expansion.cpp file.cpp json.cpp lines.cpp listings.cpp model_files.cpp output.cpp parse.cpp
+  LINKS sfumato_scene)
 add_subdirectory(image)
 add_subdirectory(gltf)
 add_subdirectory(mesh)

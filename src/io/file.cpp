@@ -1,11 +1,15 @@
 #include "io/file.hpp"
 
-#include <algorithm>
-#include <cctype>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <cerrno>
-#include <fstream>
 #include <system_error>
 
+#include "base/require.hpp"
+#include "io/descriptor.hpp"
+#include "io/parse.hpp"
 #include "sfumato/error.hpp"
 
 namespace sfumato {
@@ -14,22 +18,24 @@ std::string read_file(const std::filesystem::path& file) {
   const auto unreadable = [&](const std::string& reason) {
     return Error{{{file}, "cannot read this file: " + reason, "check the path, and that you may read it"}};
   };
-  std::error_code fault;
-  const auto status = std::filesystem::status(file, fault);
-  if (fault) throw unreadable(fault.message());
-  if (!std::filesystem::is_regular_file(status)) throw unreadable("it is a folder, a device or a pipe");
+  struct stat status{};
+  const auto require_ordinary = [&](bool has_status) {
+    if (!has_status) throw unreadable(std::generic_category().message(errno));
+    if (!S_ISREG(status.st_mode)) throw unreadable("it is a folder, a device or a pipe");
+  };
+  // Before, since merely opening a device may act on it; and after, since the name may have changed hands.
+  require_ordinary(stat(file.c_str(), &status) == 0);
+  const Descriptor source{open(file.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)};
+  require_ordinary(source.is_open() && fstat(source.number(), &status) == 0);
 
-  std::string bytes(std::filesystem::file_size(file), '\0');
-  if (!std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
-    throw unreadable(std::generic_category().message(errno));
+  require_memory(static_cast<double>(status.st_size), "this file", {file});
+  std::string bytes(status.st_size, '\0');
+  if (!source.read(bytes)) {
+    throw unreadable(errno == 0 ? "it shrank while it was read" : std::generic_category().message(errno));
   }
   return bytes;
 }
 
-std::string extension_of(const std::filesystem::path& file) {
-  std::string extension = file.extension().string();
-  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-  return extension;
-}
+std::string extension_of(const std::filesystem::path& file) { return lower_case(file.extension().string()); }
 
 }  // namespace sfumato

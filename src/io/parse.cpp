@@ -2,7 +2,35 @@
 
 #include <fmt/format.h>
 
+#include <cstdint>
+
 namespace sfumato {
+
+std::string lower_case(std::string_view text) {
+  std::string lower{text};
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string bytes;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char* digits = text.data() + i + 1;
+    std::uint8_t code = 0;
+    const bool escape =
+        text[i] == '%' && i + 2 < text.size() && std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
+    bytes += escape ? static_cast<char>(code) : text[i];
+    if (escape) i += 2;
+  }
+  return bytes;
+}
+
+Error not_a_number(std::string_view word, const Location& where) {
+  if (word.empty()) return Error{{where, "a number is missing", "if the file is cut off, copy or export it again"}};
+  const bool has_comma = word.find(',') != std::string_view::npos;
+  return Error{{where, fmt::format("'{:.40}' is not a number that can stand here", word),
+                has_comma ? "export it with decimal points, and no commas" : "correct it, or export the file again"}};
+}
 
 void require_content(std::string_view bytes, const std::filesystem::path& file) {
   if (bytes.empty()) throw Error{{{file}, "the file is empty", "copy or export it again"}};

@@ -8,7 +8,9 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <type_traits>
 
 #include "sfumato/error.hpp"
 
@@ -39,15 +41,26 @@ constexpr std::string_view take_line(std::string_view& text) {
   return line;
 }
 
-/// The number that the whole of `word` spells, in any locale.
+/// Of ASCII letters only.
+std::string lower_case(std::string_view text);
+
+/// As in a URI. A `%` that two hexadecimal digits do not follow stands for itself.
+std::string percent_decoded(std::string_view text);
+
+/// The number that the whole of `word` spells, in any locale. A real that T has no room for is 0 or infinite.
 template <class T>
 std::optional<T> to_number(std::string_view word) {
   if (word.starts_with('+')) word.remove_prefix(1);
   T value{};
   const auto [end, fault] = std::from_chars(word.data(), word.data() + word.size(), value);
+  if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>) {
+    if (fault == std::errc::result_out_of_range) return std::optional<T>{to_number<long double>(word)};
+  }
   if (fault != std::errc{} || end != word.data() + word.size()) return std::nullopt;
   return value;
 }
+
+Error not_a_number(std::string_view word, const Location& where);
 
 /// The value that is stored at `bytes`, which need not be aligned.
 template <class T>

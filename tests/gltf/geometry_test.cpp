@@ -185,7 +185,7 @@ TEST_F(GltfGeometry, IndicesAndCountsThatLieAreRefusedWithTheirPath) {
   EXPECT_TRUE(refuses(positions("1}"), "accessors[1] has elements of 1 numbers"));
   EXPECT_TRUE(refuses(positions("3}"), "accessors[3] holds a number that is NaN"));
   EXPECT_TRUE(refuses(positions("4}"), "accessors[4] needs 40 bytes for its 3 elements, and bufferViews[0] has 36"));
-  EXPECT_TRUE(refuses(positions("5}"), "past the limit"));
+  EXPECT_TRUE(refuses(positions("5}"), "the limit is"));
   EXPECT_TRUE(refuses(positions("6}"), "bufferViews[4].byteStride is 8"));
   EXPECT_TRUE(refuses(positions("7}"), "attributes.POSITION refers to accessors[7], but the list has 7"));
   EXPECT_TRUE(refuses(positions("-1}"), "must be a whole number"));

@@ -50,13 +50,20 @@ class Gltf : public testing::Test {
            R"(], "accessors": [)" + accessors_ + "], " + members + "}";
   }
 
+  [[nodiscard]] std::string as_glb(const std::string& text) const {
+    const auto word = [](std::size_t value) { return bytes_of(std::vector{static_cast<std::uint32_t>(value)}); };
+    const std::string chunks = word(text.size()) + "JSON" + text + word(binary.size()) + "BIN" + '\0' + binary;
+    return "glTF" + word(2) + word(12 + chunks.size()) + chunks;
+  }
+
   Model read_file(const std::string& bytes, const std::string& name = "model.gltf") {
-    return read_gltf(scratch.write(name, bytes),
+    return read_gltf(bytes, ModelFiles{scratch.write(name, bytes)},
                      [&](const Diagnostic& warning) { warnings.push_back(to_string(warning, "warning")); });
   }
 
   Model read(const std::string& members) {
     scratch.write("model.bin", binary);
+    keep_as_seed(as_glb(json(members, "")), ".glb");
     return read_file(json(members, "model.bin"));
   }
 

@@ -161,10 +161,12 @@ TEST_F(GltfMaterials, ImagesThatNothingNeedsAreNotOpened) {
   EXPECT_TRUE(warnings.empty());
 }
 
-TEST_F(GltfMaterials, AThirdUvSetIsAWarningAndAnAddressAnError) {
+TEST_F(GltfMaterials, AThirdUvSetAndAnAddressAreWarnings) {
   EXPECT_FALSE(read_material(R"("normalTexture": {"index": 0, "texCoord": 2})").normal.texture);
   EXPECT_TRUE(warned_once_of("materials[0].normalTexture uses TEXCOORD_2"));
-  EXPECT_TRUE(fails_with("images[3].uri is the address", [&] { read_material(R"("normalTexture": {"index": 4})"); }));
+  warnings.clear();
+  EXPECT_FALSE(read_material(R"("normalTexture": {"index": 4})").normal.texture);
+  EXPECT_TRUE(warned_once_of("may not fetch"));
 }
 
 TEST_F(GltfMaterials, Variants) {

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "gltf/gltf_fixture.hpp"
+#include "io/file.hpp"
 #include "io/gltf/nodes.hpp"
 #include "scene/rotation.hpp"
 
@@ -49,7 +50,7 @@ TEST_F(GltfScene, FilesThatAreCutOffOrNotThereAreRefused) {
   scratch.write("half.bin", std::string(18, 'x'));
   EXPECT_TRUE(refuses_file(json(with_primitive(), "half.bin"), "half.bin' should have 36 bytes, and has 18"));
   EXPECT_TRUE(refuses_file(json(with_primitive(), "lost.bin"), "lost.bin"));
-  EXPECT_TRUE(refuses_file(json(with_primitive(), "http://example.invalid/a.bin"), "buffers[0].uri is the address"));
+  EXPECT_TRUE(refuses_file(json(with_primitive(), "http://example.invalid/a.bin"), "may not fetch"));
   EXPECT_TRUE(refuses_file(json(with_primitive(), "data:;base64,AA*A"), "not valid base64"));
   EXPECT_TRUE(refuses_file(R"({"asset": {"version": "1.0"}})", "asset.version is 1.0"));
   EXPECT_TRUE(refuses_file("{}", "asset is missing"));
@@ -210,8 +211,8 @@ TEST(GltfSamples, AllLoadWithoutWarningsAndWithTheirPublishedTriangleCounts) {
   for (const auto& entry : std::filesystem::recursive_directory_iterator(*test_data() / "gltf")) {
     const std::filesystem::path& file = entry.path();
     if (file.extension() != ".gltf" && file.extension() != ".glb") continue;
-    const Model model =
-        read_gltf(file, [](const Diagnostic& warning) { ADD_FAILURE() << to_string(warning, "warning"); });
+    const Model model = read_gltf(read_file(file), ModelFiles{file},
+                                  [](const Diagnostic& warning) { ADD_FAILURE() << to_string(warning, "warning"); });
     if (const auto count = published.find(file.stem().string()); count != published.end()) {
       EXPECT_EQ(count_triangles(model), count->second) << file;
       ++compared;

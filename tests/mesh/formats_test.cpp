@@ -116,12 +116,47 @@ TEST_F(Ply, BadFilesSayWhatIsWrong) {
       refuses("a.ply", text_ply("element vertex 1\nproperty real x\n", "0"), "a.ply:4:10: error: PLY has no type"));
 }
 
+TEST_F(Ply, CountsAndPropertiesThatLieAreNoticed) {
+  const std::string rows = "0 0 0\n1 0 0\n0 1 0\n0 0 1\n3 0 1 2\n";
+  EXPECT_TRUE(refuses("a.ply", text_ply("element vertex 3\n" + kXyz + kFace, rows), "a.ply:13:3: error: this line"));
+  EXPECT_TRUE(refuses("a.ply", text_ply("element vertex 5\n" + kXyz + kFace, rows), "the header's 'vertex'"));
+  mesh_of("a.ply", text_ply("element vertex 4\n" + kXyz + kFace, rows + "3 0 1 3\n"));
+  EXPECT_TRUE(warned_of("8 bytes follow"));
+  mesh_of("a.ply", binary_ply(std::endian::little) + std::string("\r\n\0\0", 4));
+  EXPECT_EQ(warnings, "");
+}
+
+TEST_F(Ply, SplatsBecomePointsOfTheirColour) {
+  const std::string harmonics = "property float f_dc_0\nproperty float f_dc_1\nproperty float f_dc_2\n";
+  const Float4 color = mesh_of("a.ply", text_ply("element vertex 1\n" + kXyz + harmonics, "0 0 0 0 9 -9")).colors.at(0);
+  EXPECT_NEAR(color[0], 0.214, 1e-3);
+  EXPECT_EQ(color[1], 1);
+  EXPECT_EQ(color[2], 0);
+  EXPECT_TRUE(warned_of("splats"));
+}
+
+TEST_F(Stl, FacetsPastTheCountAreNoticed) {
+  mesh_of("a.stl", binary_stl(1) + binary_stl(1).substr(84));
+  EXPECT_TRUE(warned_of("50 bytes follow"));
+}
+
+TEST_F(Stl, FacetsShareTheirVertices) {
+  std::string text = "solid strip";  // all on one line
+  for (int i = 0; i < 100; ++i) {
+    text += fmt::format(" facet normal 0 0 1 outer loop vertex {} 0 0 vertex {} 0 0 vertex -0 1 0 endloop endfacet", i,
+                        i + 1);
+  }
+  const Mesh mesh = mesh_of("a.stl", text + " endsolid");
+  EXPECT_EQ(mesh.indices.size(), 300);
+  EXPECT_EQ(mesh.positions.size(), 102);
+}
+
 TEST_F(Stl, TextAndBinaryAreToldApart) {
   const std::string facet =
       "facet normal 0 0 -1.#IND\n outer loop\n vertex 0 0 0\n vertex 1.0e+000 0 0\n VERTEX 0 1 0\n endloop\nendfacet\n";
   for (const std::string& bytes :
        {binary_stl(1), binary_stl(0), binary_stl(1) + "padding", "solid a vertex\n" + facet + "endsolid a",
-        " SOLID\r\nendsolid\r\nsolid\r\n" + facet + "ENDSOLID"}) {
+        facet + "endsolid", " SOLID\r\nendsolid\r\nsolid\r\n" + facet + "ENDSOLID"}) {
     const Mesh mesh = mesh_of("a.STL", bytes);
     EXPECT_EQ(corners_of(mesh), kTriangle);
     EXPECT_TRUE(mesh.normals.empty());

@@ -60,7 +60,7 @@ TEST_F(Obj, FaultsSayWhereTheyAre) {
   EXPECT_TRUE(refuses("a.obj", "v 0 0 0\r\nv 1 0\r\n", "a.obj:2:6: error: a number is missing"));
   EXPECT_TRUE(refuses("a.obj", kPoints + "v nan 0 0\nf 1 2 4", "not finite"));
   EXPECT_TRUE(refuses("a.obj", "v 0 0 \xe9\xff", "is not a number"));
-  EXPECT_TRUE(refuses("a.obj", "<html>", "no faces and no points"));
+  EXPECT_TRUE(refuses("a.obj", "hello", "no faces and no points"));
 }
 
 TEST_F(Obj, AttributesFollowTheirCorners) {

@@ -13,6 +13,14 @@
 
 namespace sfumato::test {
 
+/// The fuzzers start from the files that the tests make, which go to the folder that SFUMATO_SEEDS names.
+inline void keep_as_seed(std::string_view bytes, const std::string& extension) {
+  const char* folder = std::getenv("SFUMATO_SEEDS");
+  if (folder == nullptr) return;
+  const std::string name = std::to_string(std::hash<std::string_view>{}(bytes)) + extension;
+  std::ofstream(std::filesystem::path{folder} / name, std::ios::binary) << bytes;
+}
+
 /// A folder that lasts as long as one test.
 class Scratch {
  public:
@@ -34,6 +42,7 @@ class Scratch {
     const std::filesystem::path file = folder_ / name;
     std::filesystem::create_directories(file.parent_path());
     std::ofstream(file, std::ios::binary) << bytes;
+    keep_as_seed(bytes, name.extension().string());
     return file;
   }
 

@@ -29,15 +29,6 @@ Component component_of(const Json& type) {
   return static_cast<Component>(code);
 }
 
-std::size_t width_of(const Json& type) {
-  constexpr std::array<std::pair<std::string_view, std::size_t>, 5> kWidths{
-      {{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT4", 16}}};
-  for (const auto& [name, width] : kWidths) {
-    if (name == type.text()) return width;
-  }
-  type.fail(fmt::format("is '{}', and must be SCALAR, VEC2, VEC3, VEC4 or MAT4", type.text()));
-}
-
 /// `layout`, over the bytes that its `json` points to with `bufferView` and `byteOffset`.
 Accessor in_view(Document& document, Accessor layout) {
   const Json view = layout.json["bufferView"].in("bufferViews");
@@ -75,6 +66,7 @@ void copy_element(const Accessor& from, std::size_t row, std::string& to, std::s
 
 void substitute(Document& document, const Json& sparse, const Accessor& layout, std::string& elements) {
   const std::size_t count = sparse["count"].whole();
+  if (count > layout.count) sparse.fail(fmt::format("replaces {} elements of {}", count, layout.count));
   const Json indices = sparse["indices"];
   const std::vector<std::uint32_t> rows =
       in_view(document, {.json = indices, .component = component_of(indices["componentType"]), .count = count})
@@ -118,6 +110,15 @@ float to_float(Stored value, const Accessor& accessor, NotFinite policy) {
 }
 
 }  // namespace
+
+std::size_t width_of(const Json& type) {
+  constexpr std::array<std::pair<std::string_view, std::size_t>, 5> kWidths{
+      {{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT4", 16}}};
+  for (const auto& [name, width] : kWidths) {
+    if (name == type.text()) return width;
+  }
+  type.fail(fmt::format("is '{}', and must be SCALAR, VEC2, VEC3, VEC4 or MAT4", type.text()));
+}
 
 std::size_t Accessor::element_size() const {
   return width * with_type(component, [](auto value) { return sizeof value; });
@@ -175,7 +176,7 @@ Accessor open_accessor(Document& document, const Json& index) {
   if (stored) accessor = in_view(document, accessor);
   if (stored && !json["sparse"]) return accessor;
 
-  std::string elements(expanded_size(accessor.count, accessor.element_size(), json), '\0');
+  std::string elements(accessor.count * accessor.element_size(), '\0');
   for (std::size_t row = 0; stored && row < accessor.count; ++row) copy_element(accessor, row, elements, row);
   if (json["sparse"]) substitute(document, json["sparse"], accessor, elements);
   return owning(accessor, std::move(elements));

@@ -49,7 +49,11 @@ struct Accessor {
   [[nodiscard]] std::vector<std::uint32_t> integers(std::size_t expected_width) const;
 };
 
-/// The entry of `accessors` that `index` refers to, with any sparse values put in.
+/// The components in each element of an accessor of this `type`.
+std::size_t width_of(const Json& type);
+
+/// The entry of `accessors` that `index` refers to, with any sparse values put in. require_room() must have
+/// counted it.
 Accessor open_accessor(Document& document, const Json& index);
 
 }  // namespace sfumato::gltf

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <unordered_map>
 #include <utility>
 
 #include "io/gltf/accessor.hpp"
@@ -27,15 +28,20 @@ Skin read_skin(Document& document, const Hierarchy& hierarchy, const Json& json)
   return skin;
 }
 
-/// How many joints a skin must have for these parts: 0 if none of them is skinned.
-std::size_t joints_needed(const std::vector<Part>& parts) {
-  std::size_t count = 0;
+/// How many joints a skin must have for these parts: 0 if none of them is skinned. Each mesh is searched once.
+std::size_t joints_needed(const std::vector<Part>& parts, std::unordered_map<const Mesh*, std::size_t>& by_mesh) {
+  std::size_t most = 0;
   for (const Part& part : parts) {
-    for (const std::vector<JointWeights>& set : part.mesh->joint_sets) {
-      for (const JointWeights& four : set) count = std::max<std::size_t>(count, std::ranges::max(four.joints) + 1);
+    const auto [entry, is_new] = by_mesh.try_emplace(part.mesh.get());
+    std::size_t& count = entry->second;
+    for (std::size_t set = 0; is_new && set < part.mesh->joint_sets.size(); ++set) {
+      for (const JointWeights& four : part.mesh->joint_sets[set]) {
+        count = std::max<std::size_t>(count, std::ranges::max(four.joints) + 1);
+      }
     }
+    most = std::max(most, count);
   }
-  return count;
+  return most;
 }
 
 /// Nothing for a path that an extension defines.
@@ -95,10 +101,11 @@ Clip read_clip(Document& document, const Hierarchy& hierarchy, const Json& anima
 
 void add_skins(Document& document, const Hierarchy& hierarchy, Model& model) {
   UsedEntries used;
+  std::unordered_map<const Mesh*, std::size_t> joints_by_mesh;
   for (std::size_t i = 0; i < model.nodes.size(); ++i) {
     Node& node = model.nodes[i];
     const Json index = hierarchy.entries()[i].json["skin"];
-    const std::size_t needed = index ? joints_needed(node.parts) : 0;
+    const std::size_t needed = index ? joints_needed(node.parts, joints_by_mesh) : 0;
     if (needed == 0) continue;
 
     node.skin = used.number_of(index.in("skins"));

@@ -46,7 +46,6 @@ Chunks split_glb(std::string_view bytes, const std::filesystem::path& file) {
 }  // namespace
 
 Chunks split_chunks(std::string_view bytes, const std::filesystem::path& file) {
-  require_content(bytes, file);
   Chunks chunks = bytes.starts_with("glTF") ? split_glb(bytes, file) : Chunks{bytes};
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (chunks.json.starts_with(kByteOrderMark)) chunks.json.remove_prefix(kByteOrderMark.size());

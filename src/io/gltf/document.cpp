@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "io/file.hpp"
 #include "io/gltf/meshopt.hpp"
 #include "io/gltf/uri.hpp"
@@ -10,57 +12,68 @@
 namespace sfumato::gltf {
 namespace {
 
-std::string read_buffer(const Json& uri, const std::optional<std::filesystem::path>& file) {
-  if (!file) return data_of(uri);
-  try {
-    std::string bytes = read_file(*file);
-    require_content(bytes, *file);
-    return bytes;
-  } catch (const Error& error) {
-    uri.fail(fmt::format("names '{}': {}", file->string(), error.diagnostic().problem), error.diagnostic().remedy);
-  }
+/// Version 1.0 keeps its parts by name and not in lists, and need not give its version.
+void require_version_2(const Json& root) {
+  constexpr std::string_view kConvert = "convert it to glTF 2.0";
+  if (root["meshes"].is_object()) root.fail("is glTF 1.0", kConvert);
+  const Json version = root["asset"]["version"];
+  if (!version.text().starts_with("2")) version.fail(fmt::format("is {}", version.text()), kConvert);
 }
 
 }  // namespace
 
-std::size_t expanded_size(std::size_t count, std::size_t element_size, const Json& where) {
-  constexpr std::size_t kMostBytes = std::size_t{1} << 31;
-  if (element_size > 0 && count > kMostBytes / element_size) {
-    where.fail(fmt::format("expands to {} elements of {} bytes, past the limit of 2 GiB", count, element_size),
-               "if that count is right, split the mesh");
+Document::Document(std::string_view bytes, const ModelFiles& files)
+    : files_(files),
+      stored_size_(static_cast<double>(bytes.size())),
+      chunks_(split_chunks(bytes, file())),
+      json_(chunks_.json, file()) {
+  require_version_2(root());
+  if (json_.was_escaped()) {
+    warn(root().diagnose("has names that are not UTF-8, whose bytes are shown as %XX", "save it as UTF-8"));
   }
-  return count * element_size;
+  data_buffers_ = std::vector<LazyBytes>(root()["buffers"].items().size());
+  decompressed_views_ = std::vector<LazyBytes>(root()["bufferViews"].items().size());
+  for (const Json& buffer : root()["buffers"].items()) sources_.push_back(source_of(buffer));
 }
 
-Document::Document(const std::filesystem::path& file)
-    : file_(file), bytes_(read_file(file)), chunks_(split_chunks(bytes_, file)), json_(chunks_.json, file) {
-  const Json version = root()["asset"]["version"];
-  if (!version.text().starts_with("2")) version.fail(fmt::format("is {}", version.text()), "convert it to glTF 2.0");
-  buffers_ = std::vector<LazyBytes>(root()["buffers"].items().size());
-  decompressed_views_ = std::vector<LazyBytes>(root()["bufferViews"].items().size());
+Document::Source Document::source_of(const Json& buffer) {
+  if (!names_file(buffer["uri"])) return {.bytes = &data_buffers_[buffer.position()]};
+  try {
+    const std::filesystem::path path = files_.find(buffer["uri"].text(), file());
+    const auto [entry, is_new] = file_buffers_.try_emplace(path);
+    std::error_code fault;
+    if (const auto size = std::filesystem::file_size(path, fault); is_new && !fault) stored_size_ += double(size);
+    return {.bytes = &entry->second, .file = path};
+  } catch (const Error& error) {
+    return {.fault = error.diagnostic()};  // which matters only if the buffer is needed
+  }
 }
 
 std::string_view Document::buffer_bytes(const Json& buffer) {
   const std::size_t length = buffer["byteLength"].whole();
-  const auto checked = [&](std::string_view bytes, std::string_view source) {
+  const auto checked = [&](std::string_view bytes, const std::filesystem::path& source) {
     if (bytes.size() < length) {
-      buffer.fail(fmt::format("is cut off: {} should have {} bytes, and has {}", source, length, bytes.size()),
+      const std::string name = source.empty() ? "its data" : fmt::format("'{}'", source.string());
+      buffer.fail(fmt::format("is cut off: {} should have {} bytes, and has {}", name, length, bytes.size()),
                   "copy or download it again");
     }
     return bytes;
   };
   const Json uri = buffer["uri"];
-  if (!uri && buffer.position() == 0 && chunks_.binary) return checked(*chunks_.binary, "the binary chunk");
+  if (!uri && buffer.position() == 0 && chunks_.binary) return checked(*chunks_.binary, {});
 
-  LazyBytes& lazy = buffers_[buffer.position()];
-  const std::scoped_lock lock{lazy.mutex};
-  if (!lazy.bytes) {
-    const auto source = file_of(uri, file_.parent_path());
-    std::string bytes = read_buffer(uri, source);
-    checked(bytes, source ? fmt::format("'{}'", source->string()) : "its data URI");
-    lazy.bytes = std::move(bytes);
+  const Source& source = sources_[buffer.position()];
+  if (source.bytes == nullptr) uri.fail("is of no use: " + source.fault.problem, source.fault.remedy);
+  const std::scoped_lock lock{source.bytes->mutex};
+  std::optional<std::string>& bytes = source.bytes->bytes;
+  if (!bytes && source.file.empty()) bytes = data_of(uri);
+  try {
+    if (!bytes) bytes = read_file(source.file);
+    if (bytes->size() < length) require_content(*bytes, source.file);
+  } catch (const Error& error) {
+    uri.fail(fmt::format("names '{:.300}': {}", uri.text(), error.diagnostic().problem), error.diagnostic().remedy);
   }
-  return *lazy.bytes;
+  return checked(*bytes, source.file);
 }
 
 std::string_view Document::slice(const Json& range) {
@@ -74,8 +87,7 @@ std::string_view Document::slice(const Json& range) {
 }
 
 std::string_view Document::view_bytes(const Json& view) {
-  Json meshopt = view.extension("EXT_meshopt_compression");
-  if (!meshopt) meshopt = view.extension("KHR_meshopt_compression");
+  const Json meshopt = meshopt_of(view);
   if (!meshopt) return slice(view);
 
   LazyBytes& lazy = decompressed_views_[view.position()];

@@ -11,20 +11,22 @@
 
 #include "io/gltf/container.hpp"
 #include "io/gltf/json.hpp"
+#include "io/model_files.hpp"
 
 namespace sfumato::gltf {
-
-/// The size of `count` elements that the file does not store in full. Throws at `where` if that is past our limit.
-std::size_t expanded_size(std::size_t count, std::size_t element_size, const Json& where);
 
 /// An open glTF file: its JSON, and its buffers, which are read and decompressed when first needed.
 /// Many threads may use one at once.
 class Document {
  public:
-  explicit Document(const std::filesystem::path& file);
+  /// `bytes` are the whole of the model's file. They and `files` must outlive the document.
+  Document(std::string_view bytes, const ModelFiles& files);
 
   [[nodiscard]] Json root() const { return json_.root(); }
-  [[nodiscard]] const std::filesystem::path& file() const { return file_; }
+  [[nodiscard]] const ModelFiles& files() const { return files_; }
+  [[nodiscard]] const std::filesystem::path& file() const { return files_.model(); }
+  /// The bytes of the file and of its buffers' files.
+  [[nodiscard]] double stored_size() const { return stored_size_; }
 
   /// The bytes of an entry of `bufferViews`.
   std::string_view view_bytes(const Json& view);
@@ -40,14 +42,24 @@ class Document {
     std::optional<std::string> bytes;
   };
 
+  /// Where a buffer's bytes are kept, which is one place for all that name the same file; or why there are none.
+  struct Source {
+    LazyBytes* bytes = nullptr;
+    std::filesystem::path file{};
+    Diagnostic fault{};
+  };
+
+  Source source_of(const Json& buffer);
   std::string_view buffer_bytes(const Json& buffer);
   std::string_view slice(const Json& range);
 
-  std::filesystem::path file_;
-  std::string bytes_;
+  const ModelFiles& files_;
+  double stored_size_;
   Chunks chunks_;
   JsonFile json_;
-  std::vector<LazyBytes> buffers_;
+  std::vector<Source> sources_;
+  std::vector<LazyBytes> data_buffers_;
+  std::map<std::filesystem::path, LazyBytes> file_buffers_;
   std::vector<LazyBytes> decompressed_views_;
   std::mutex warnings_mutex_;
   std::map<std::string, Diagnostic> warnings_;

@@ -1,6 +1,9 @@
 #include "io/gltf/draco.hpp"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 #include <fmt/format.h>
 
 #include <array>
@@ -23,12 +26,45 @@ Component component_of(const draco::PointAttribute& attribute, const Json& id) {
   id.fail("names an attribute of a type that glTF does not have");
 }
 
-}  // namespace
-
-DracoMesh::DracoMesh(Document& document, const Json& extension) {
+draco::DecoderBuffer buffer_of(Document& document, const Json& extension) {
   const std::string_view bytes = document.view_bytes(extension["bufferView"].in("bufferViews"));
   draco::DecoderBuffer buffer;
   buffer.Init(bytes.data(), bytes.size());
+  return buffer;
+}
+
+}  // namespace
+
+// The layout is that of the Draco bitstream specification, with the fields that versions before 2.2 had.
+DracoCounts counts_in_header(Document& document, const Json& extension) {
+  const auto require = [&](bool holds) {
+    if (!holds) extension.fail("cannot be decompressed: its header is damaged");
+  };
+  draco::DecoderBuffer buffer = buffer_of(document, extension);
+  draco::DracoHeader header{};
+  require(draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok());
+  const int version = 100 * header.version_major + header.version_minor;
+  if (version >= 103 && (header.flags & METADATA_FLAG_MASK) != 0) {
+    draco::GeometryMetadata skipped;
+    require(draco::MetadataDecoder{}.DecodeGeometryMetadata(&buffer, &skipped));
+  }
+  const bool is_sequential = header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING;
+  const auto take_count = [&] {
+    std::uint32_t count = 0;
+    require(version < (is_sequential ? 202 : 200) ? buffer.Decode(&count) : draco::DecodeVarint(&count, &buffer));
+    return static_cast<double>(count);
+  };
+  if (is_sequential) return {.triangles = take_count(), .vertices = take_count()};
+
+  std::uint8_t traversal = 0;
+  require(buffer.Decode(&traversal));
+  if (version < 202) take_count();
+  const double vertices = take_count();
+  return {.triangles = take_count(), .vertices = vertices};
+}
+
+DracoMesh::DracoMesh(Document& document, const Json& extension) {
+  draco::DecoderBuffer buffer = buffer_of(document, extension);
   auto decoded = draco::Decoder{}.DecodeMeshFromBuffer(&buffer);
   if (!decoded.ok()) extension.fail(fmt::format("cannot be decompressed: {}", decoded.status().error_msg_string()));
   mesh_ = std::move(decoded).value();
@@ -46,6 +82,8 @@ std::vector<std::uint32_t> DracoMesh::indices() const {
 Accessor DracoMesh::attribute(const Json& id, const Json& accessor) const {
   const draco::PointAttribute* source = mesh_->GetAttributeByUniqueId(static_cast<std::uint32_t>(id.whole()));
   if (source == nullptr || source->buffer() == nullptr) id.fail("names no attribute of the compressed mesh");
+  const bool maps_all = source->is_mapping_identity() || source->indices_map_size() >= mesh_->num_points();
+  if (source->num_components() == 0 || !maps_all) id.fail("has too few values");
 
   // Draco stores each distinct value once, and maps the vertices to them.
   const Accessor values{

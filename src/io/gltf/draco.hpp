@@ -13,6 +13,16 @@ class Mesh;
 
 namespace sfumato::gltf {
 
+inline constexpr std::string_view kDraco = "KHR_draco_mesh_compression";
+
+struct DracoCounts {
+  double triangles = 0;
+  double vertices = 0;
+};
+
+/// What the decoder will make room for, whatever the accessors say.
+DracoCounts counts_in_header(Document& document, const Json& extension);
+
 /// The triangles of a KHR_draco_mesh_compression object, decompressed.
 class DracoMesh {
  public:

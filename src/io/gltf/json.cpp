@@ -6,14 +6,20 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <new>
+#include <utility>
 #include <variant>
+
+#include "base/require.hpp"
+#include "io/gltf/json_fault.hpp"
+#include "io/lines.hpp"
 
 namespace sfumato::gltf {
 
 /// glTF refers to everything by index, and simdjson's own tree can neither jump to an entry nor name its parent.
 struct JsonValue {
   struct List : std::vector<JsonValue> {};
-  struct Object : std::vector<JsonValue> {};
+  struct Object : std::vector<JsonValue> {};  ///< Sorted by key.
 
   const JsonValue* parent = nullptr;
   std::string_view key;  ///< At the root, the name of the file.
@@ -26,20 +32,19 @@ using List = JsonValue::List;
 using Object = JsonValue::Object;
 
 void copy_tree(simdjson::dom::element from, JsonValue& to) {
-  std::vector<simdjson::dom::element> sources;
+  using Source = std::pair<std::string_view, simdjson::dom::element>;
+  std::vector<Source> sources;
   std::vector<JsonValue>* children = nullptr;
-  const auto add_child = [&](std::string_view key, simdjson::dom::element source) {
-    children->push_back({&to, key, {}});
-    sources.push_back(source);
-  };
   if (from.is_object()) {
     children = &to.content.emplace<Object>();
     for (const auto [key, member] : simdjson::dom::object(from)) {
-      if (key != "extras" && !member.is_null()) add_child(key, member);
+      if (key != "extras" && !member.is_null()) sources.emplace_back(key, member);
     }
+    std::stable_sort(sources.begin(), sources.end(),
+                     [](const Source& a, const Source& b) { return a.first < b.first; });
   } else if (from.is_array()) {
     children = &to.content.emplace<List>();
-    for (const simdjson::dom::element item : simdjson::dom::array(from)) add_child({}, item);
+    for (const simdjson::dom::element item : simdjson::dom::array(from)) sources.emplace_back("", item);
   } else if (from.is_string()) {
     to.content = from.get_string().value();
   } else if (from.is_number()) {
@@ -47,8 +52,33 @@ void copy_tree(simdjson::dom::element from, JsonValue& to) {
   } else if (from.is_bool()) {
     to.content = from.get_bool().value();
   }
-  // Only now have the children stopped moving, so that theirs may point to them.
-  for (std::size_t i = 0; i < sources.size(); ++i) copy_tree(sources[i], (*children)[i]);
+  if (children == nullptr) return;
+  children->reserve(sources.size());  // so that they stay where their own children point
+  for (const auto& [key, source] : sources) copy_tree(source, children->emplace_back(JsonValue{&to, key, {}}));
+}
+
+/// Some exporters write names in their system's own encoding. So escaped, a URI still leads to its file.
+std::string escaped(std::string_view text) {
+  std::string ascii;
+  for (const char c : text) {
+    if (static_cast<unsigned char>(c) < 0x80) {
+      ascii += c;
+    } else {
+      ascii += fmt::format("%{:02X}", static_cast<unsigned char>(c));
+    }
+  }
+  return ascii;
+}
+
+Error invalid(std::string_view text, simdjson::error_code code, const std::filesystem::path& file) {
+  const std::optional<JsonFault> fault = first_fault(text);
+  const Location where = fault ? Lines{text}.locate(fault->place, file) : Location{file};
+  if (fault && fault->place.empty()) {
+    return Error{{where, "the file is cut off: its JSON stops short", "copy or export it again"}};
+  }
+  return Error{{where,
+                fmt::format("this is not valid JSON: {}", fault ? fault->problem : simdjson::error_message(code)),
+                "correct it, or export the model again"}};
 }
 
 }  // namespace
@@ -57,16 +87,21 @@ struct JsonFile::Storage {
   std::string name;
   simdjson::dom::document strings;
   JsonValue root;
+  bool was_escaped = false;
 };
 
 JsonFile::JsonFile(std::string_view text, const std::filesystem::path& file) : storage_(std::make_unique<Storage>()) {
+  const auto values = std::ranges::count_if(text, [](char c) { return c == ',' || c == '[' || c == '{'; });
+  require_memory(2 * (double(values) * sizeof(JsonValue) + double(text.size())), "its JSON", {file});
+  storage_->was_escaped = !simdjson::validate_utf8(text.data(), text.size());
+  const std::string ascii = storage_->was_escaped ? escaped(text) : "";
+  if (storage_->was_escaped) text = ascii;
+
   simdjson::dom::parser parser;
   simdjson::dom::element top;
-  if (const auto fault = parser.parse_into_document(storage_->strings, text.data(), text.size()).get(top)) {
-    throw Error{{{file},
-                 fmt::format("this is not valid JSON: {}", simdjson::error_message(fault)),
-                 "check that it is a glTF file, in UTF-8, and that all of it was copied"}};
-  }
+  const auto fault = parser.parse_into_document(storage_->strings, text.data(), text.size()).get(top);
+  if (fault == simdjson::MEMALLOC) throw std::bad_alloc{};
+  if (fault != simdjson::SUCCESS) throw invalid(text, fault, file);
   storage_->name = file.string();
   storage_->root.key = storage_->name;
   copy_tree(top, storage_->root);
@@ -75,6 +110,8 @@ JsonFile::JsonFile(std::string_view text, const std::filesystem::path& file) : s
 JsonFile::~JsonFile() = default;
 
 Json JsonFile::root() const { return Json{&storage_->root}; }
+
+bool JsonFile::was_escaped() const { return storage_->was_escaped; }
 
 template <class T>
 const T& Json::as(std::string_view kind) const {
@@ -87,8 +124,8 @@ const T& Json::as(std::string_view kind) const {
 Json Json::operator[](std::string_view key) const {
   if (!*this) return *this;
   const auto& members = as<Object>("an object");
-  const auto found = std::ranges::find(members, key, &JsonValue::key);
-  return found == members.end() ? Json{value_, key} : Json{&*found};
+  const auto found = std::ranges::lower_bound(members, key, {}, &JsonValue::key);
+  return found == members.end() || found->key != key ? Json{value_, key} : Json{&*found};
 }
 
 std::vector<Json> Json::items() const {
@@ -129,6 +166,8 @@ std::size_t Json::whole() const {
 std::string_view Json::text() const { return as<std::string_view>("a string"); }
 
 bool Json::is_true() const { return *this && as<bool>("true or false"); }
+
+bool Json::is_object() const { return *this && std::holds_alternative<Object>(value_->content); }
 
 std::string Json::signature() const {
   if (!*this) return "";

@@ -46,6 +46,7 @@ class Json {
   [[nodiscard]] std::string_view text() const;
   [[nodiscard]] std::string_view text(std::string_view fallback) const { return *this ? text() : fallback; }
   [[nodiscard]] bool is_true() const;
+  [[nodiscard]] bool is_object() const;
 
   template <class T, std::size_t N>
   [[nodiscard]] std::array<T, N> numbers(std::array<T, N> fallback) const {
@@ -56,7 +57,7 @@ class Json {
   /// The entries of a list that must have `count` of them.
   [[nodiscard]] std::vector<Json> exactly(std::size_t count) const;
 
-  /// Equal for places that hold the same keys and numbers in the same order.
+  /// Equal for places that hold the same keys and numbers.
   [[nodiscard]] std::string signature() const;
 
   [[nodiscard]] Diagnostic diagnose(std::string_view problem, std::string_view remedy = kExportAgain) const;
@@ -81,6 +82,8 @@ class JsonFile {
   ~JsonFile();
 
   [[nodiscard]] Json root() const;
+  /// Whether the text was not UTF-8, so that its bytes past ASCII were escaped as in a URI.
+  [[nodiscard]] bool was_escaped() const;
 
  private:
   struct Storage;

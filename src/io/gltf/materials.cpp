@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/require.hpp"
 #include "io/gltf/textures.hpp"
 #include "math/affine.hpp"
 
@@ -187,6 +188,7 @@ class MaterialReader {
 }  // namespace
 
 std::vector<Material> read_materials(Document& document, const std::vector<Json>& entries) {
+  require_memory(double(entries.size()) * sizeof(Material), "its materials", {document.file()});
   Textures textures{document};
   const auto read_all = [&] {
     std::vector<Material> materials;

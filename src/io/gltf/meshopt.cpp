@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <meshoptimizer.h>
 
-#include "io/gltf/document.hpp"
-
 namespace sfumato::gltf {
 namespace {
 
@@ -42,13 +40,18 @@ Filter filter_for(const Json& filter, std::size_t stride) {
 
 }  // namespace
 
+Json meshopt_of(const Json& view) {
+  const Json older = view.extension("EXT_meshopt_compression");
+  return older ? older : view.extension("KHR_meshopt_compression");
+}
+
 std::string decode_meshopt(const Json& extension, std::string_view compressed) {
   const std::size_t count = extension["count"].whole();
   const std::size_t stride = extension["byteStride"].whole();
   const Decoder decode = decoder_for(extension["mode"], count, stride);
   const Filter filter = filter_for(extension["filter"], stride);
 
-  std::string bytes(expanded_size(count, stride, extension), '\0');
+  std::string bytes(count * stride, '\0');
   const auto* source = reinterpret_cast<const unsigned char*>(compressed.data());
   if (decode(bytes.data(), count, stride, source, compressed.size()) != 0) {
     extension.fail("cannot be decompressed", kRemedy);

@@ -65,14 +65,18 @@ class PartMaker {
   std::vector<Json> primitives_;  ///< What each of `meshes_` is read from.
 };
 
-/// One for each morph target. Every primitive of the mesh has that many, or none.
-std::vector<float> morph_weights(const Json& node, const Json& mesh) {
+/// Every primitive of the mesh has that many morph targets, or none.
+std::size_t count_targets(const Json& mesh) {
   std::size_t count = 0;
   for (const Json& primitive : mesh["primitives"].items()) {
     const std::size_t own = primitive["targets"].items().size();
     if (count == 0) count = own;
     if (own != 0 && own != count) primitive.fail(fmt::format("has {} morph targets, and another has {}", own, count));
   }
+  return count;
+}
+
+std::vector<float> morph_weights(const Json& node, const Json& mesh, std::size_t count) {
   std::vector<float> weights(count);
   const Json given = node["weights"] ? node["weights"] : mesh["weights"];
   if (count == 0 || !given) return weights;
@@ -84,12 +88,15 @@ std::vector<float> morph_weights(const Json& node, const Json& mesh) {
 
 void add_parts(Document& document, const Hierarchy& hierarchy, Model& model) {
   PartMaker maker{document};
+  std::unordered_map<std::size_t, std::size_t> targets_by_mesh;
   for (std::size_t i = 0; i < model.nodes.size(); ++i) {
     const Hierarchy::Entry& entry = hierarchy.entries()[i];
     if (!entry.in_scene || !entry.json["mesh"]) continue;
     const Json mesh = entry.json["mesh"].in("meshes");
     model.nodes[i].parts = maker.parts_of(mesh);
-    model.nodes[i].morph_weights = morph_weights(entry.json, mesh);
+    const auto [targets, is_new] = targets_by_mesh.try_emplace(mesh.position());
+    if (is_new) targets->second = count_targets(mesh);
+    model.nodes[i].morph_weights = morph_weights(entry.json, mesh, targets->second);
   }
   maker.finish(model);
 }

@@ -18,8 +18,6 @@ namespace {
 
 using Indices = std::vector<std::uint32_t>;
 
-constexpr std::string_view kDraco = "KHR_draco_mesh_compression";
-
 /// In the order of glTF's own numbers.
 enum class Mode : std::uint8_t { kPoints, kLines, kLineLoop, kLineStrip, kTriangles, kTriangleStrip, kTriangleFan };
 
@@ -51,6 +49,27 @@ Indices unrolled(Mode mode, Indices run) {
   return list;
 }
 
+/// Numbers the vertices that `indices` use from 0, in their old order, and returns their old numbers.
+Indices renumber_by_table(Indices& indices, std::size_t vertex_count) {
+  Indices renumbered(vertex_count);
+  for (const std::uint32_t index : indices) renumbered[index] = 1;
+  Indices used;
+  for (std::uint32_t vertex = 0; vertex < vertex_count; ++vertex) {
+    if (std::exchange(renumbered[vertex], used.size()) != 0) used.push_back(vertex);
+  }
+  for (std::uint32_t& index : indices) index = renumbered[index];
+  return used;
+}
+
+/// The same, in a time that does not depend on the vertices that are not used.
+Indices renumber_by_sorting(Indices& indices) {
+  Indices used = indices;
+  std::ranges::sort(used);
+  used.erase(std::unique(used.begin(), used.end()), used.end());
+  for (std::uint32_t& index : indices) index = std::ranges::lower_bound(used, index) - used.begin();
+  return used;
+}
+
 /// The vertices of a primitive, whether they are compressed or not.
 class Vertices {
  public:
@@ -71,17 +90,11 @@ class Vertices {
   /// Leaves out the vertices that `indices` do not use, and renumbers those. Many primitives may share one long
   /// array, and each would otherwise copy all of it and seem as large as the whole.
   void keep_only(Indices& indices) {
-    Indices renumbered(count_);
     for (const std::uint32_t index : indices) {
       if (index >= count_) primitive_.fail(fmt::format("uses vertex {}, but has {} vertices", index, count_));
-      renumbered[index] = 1;
     }
-    if (std::ranges::count(renumbered, 0) == 0) return;
-    kept_.emplace();
-    for (std::uint32_t vertex = 0; vertex < count_; ++vertex) {
-      if (std::exchange(renumbered[vertex], kept_->size()) != 0) kept_->push_back(vertex);
-    }
-    for (std::uint32_t& index : indices) index = renumbered[index];
+    Indices used = indices.size() < count_ / 16 ? renumber_by_sorting(indices) : renumber_by_table(indices, count_);
+    if (used.size() < count_) kept_ = std::move(used);
   }
 
   [[nodiscard]] bool has(std::string_view name) const { return bool{primitive_["attributes"][name]}; }
@@ -219,6 +232,14 @@ Mesh read_primitive(Document& document, const Json& primitive) {
                                   .tangents = vertices.offsets(target["TANGENT"], mesh.tangents, NotFinite::kZero)});
   }
   return mesh;
+}
+
+std::vector<std::string> attributes_to_read(const Json& primitive) {
+  std::vector<std::string> names{"POSITION", "NORMAL", "TANGENT", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0"};
+  for (int set = 0; primitive["attributes"][fmt::format("JOINTS_{}", set)]; ++set) {
+    names.insert(names.end(), {fmt::format("JOINTS_{}", set), fmt::format("WEIGHTS_{}", set)});
+  }
+  return names;
 }
 
 std::string geometry_signature(const Json& primitive) {

@@ -8,6 +8,7 @@
 
 #include "io/gltf/animation.hpp"
 #include "io/gltf/document.hpp"
+#include "io/gltf/footprint.hpp"
 #include "io/gltf/hierarchy.hpp"
 #include "io/gltf/nodes.hpp"
 #include "io/gltf/parts.hpp"
@@ -58,12 +59,13 @@ void check_extensions(Document& document) {
 }  // namespace
 }  // namespace gltf
 
-Model read_gltf(const std::filesystem::path& file, const WarningHandler& warn) {
-  gltf::Document document{file};
+Model read_gltf(std::string_view bytes, const ModelFiles& files, const WarningHandler& warn) {
+  gltf::Document document{bytes, files};
   gltf::check_extensions(document);
   const gltf::Hierarchy hierarchy{document.root()};
+  require_room(document, hierarchy);
 
-  Model model{.file = file, .nodes = read_nodes(document, hierarchy)};
+  Model model{.file = files.model(), .nodes = read_nodes(document, hierarchy)};
   add_parts(document, hierarchy, model);
   add_skins(document, hierarchy, model);
   add_clips(document, hierarchy, model);

@@ -1,11 +1,14 @@
 #include "io/gltf/textures.hpp"
 
 #include <fmt/format.h>
-#include <tbb/parallel_for.h>
+#include <tbb/parallel_for_each.h>
 
 #include <cmath>
+#include <map>
 #include <string>
+#include <tuple>
 
+#include "io/expansion.hpp"
 #include "io/gltf/uri.hpp"
 #include "io/image/decode.hpp"
 
@@ -32,16 +35,34 @@ std::array<Float3, 2> uv_transform_of(const Json& transform) {
           Float3{-sine * scale[0], cosine * scale[1], offset[1]}};
 }
 
-std::shared_ptr<const Bitmap> decode_image(Document& document, const Json& image) {
+/// What an image's bytes come from: a file, or else an entry of `bufferViews` or of `images`, which has a data URI.
+using Origin = std::tuple<std::filesystem::path, bool, std::size_t>;
+
+void warn_left_out(Document& document, const Json& image, const Error& error) {
+  const Diagnostic& fault = error.diagnostic();
+  const std::string name = fault.where.file == document.file() ? "" : fmt::format("('{}') ", fault.where.file.string());
+  document.warn(image.diagnose(name + "is left out: " + fault.problem, fault.remedy));
+}
+
+std::optional<Origin> origin_of(Document& document, const Json& image) {
+  if (!image["uri"]) return Origin{{}, true, image["bufferView"].in("bufferViews").position()};
+  if (!names_file(image["uri"])) return Origin{{}, false, image.position()};
+  try {
+    return Origin{document.files().find(image["uri"].text(), document.file()), false, 0};
+  } catch (const Error& error) {
+    warn_left_out(document, image, error);
+    return std::nullopt;
+  }
+}
+
+std::shared_ptr<const Bitmap> decode_image(Document& document, const Json& image, const std::filesystem::path& file) {
   const Json uri = image["uri"];
-  const auto file = uri ? file_of(uri, document.file().parent_path()) : std::nullopt;
-  const std::string data = uri && !file ? data_of(uri) : "";
+  const std::string data = uri && file.empty() ? data_of(uri) : "";
   const std::string_view embedded = uri ? data : document.view_bytes(image["bufferView"].in("bufferViews"));
   try {
-    return std::make_shared<const Bitmap>(file ? read_bitmap(*file) : decode_bitmap(embedded, document.file()));
+    return std::make_shared<const Bitmap>(file.empty() ? decode_bitmap(embedded, document.file()) : read_bitmap(file));
   } catch (const Error& error) {
-    const std::string name = file ? fmt::format("('{}') ", file->string()) : "";
-    document.warn(image.diagnose(name + "is left out: " + error.diagnostic().problem, error.diagnostic().remedy));
+    warn_left_out(document, image, error);
     return nullptr;
   }
 }
@@ -76,8 +97,17 @@ std::optional<Texture> Textures::find(const Json& info) {
 
 void Textures::decode_wanted() {
   bitmaps_.resize(wanted_.entries().size());
-  const auto decode = [&](std::size_t i) { bitmaps_[i] = decode_image(document_, wanted_.entries()[i]); };
-  tbb::parallel_for(std::size_t{0}, bitmaps_.size(), decode, tbb::simple_partitioner{});
+  std::map<Origin, std::vector<std::size_t>> images_by_origin;
+  for (std::size_t i = 0; i < bitmaps_.size(); ++i) {
+    if (const auto origin = origin_of(document_, wanted_.entries()[i])) images_by_origin[*origin].push_back(i);
+  }
+  MemoryWatch memory;
+  tbb::parallel_for_each(images_by_origin, [&](const auto& entry) {
+    const auto& [origin, images] = entry;
+    const auto bitmap = decode_image(document_, wanted_.entries()[images.front()], std::get<0>(origin));
+    if (bitmap) memory.note(bitmap->texels.size(), {document_.file()});
+    for (const std::size_t i : images) bitmaps_[i] = bitmap;
+  });
 }
 
 }  // namespace sfumato::gltf

@@ -1,15 +1,13 @@
 #pragma once
 
-#include <filesystem>
-#include <optional>
 #include <string>
 
 #include "io/gltf/json.hpp"
 
 namespace sfumato::gltf {
 
-/// The file that a URI names, from `folder`; nothing for a data URI. Refuses every other scheme.
-std::optional<std::filesystem::path> file_of(const Json& uri, const std::filesystem::path& folder);
+/// Whether there is a URI, and it names a file and does not hold the bytes itself.
+inline bool names_file(const Json& uri) { return uri && !uri.text().starts_with("data:"); }
 
 /// The bytes that a data URI holds (RFC 2397).
 std::string data_of(const Json& uri);

@@ -1,90 +1,98 @@
-// FBX, COLLADA and 3MF. Assimp only parses them: triangles and normals are made as for any other mesh.
-#include <assimp/commonMetaData.h>
-#include <assimp/config.h>
-#include <assimp/material.h>
-#include <assimp/postprocess.h>
-#include <assimp/scene.h>
+// FBX and COLLADA. Assimp only parses them: triangles and normals are made as for any other mesh.
+//
+// It runs in a process of its own, since damaged files can make it overflow its stack, or its arrays.
 #include <fmt/format.h>
 
-#include <assimp/Importer.hpp>
+#include <cmath>
+#include <new>
+#include <utility>
 
+#include "base/allowance.hpp"
+#include "base/require.hpp"
+#include "io/expansion.hpp"
 #include "io/file.hpp"
 #include "io/image/decode.hpp"
 #include "io/mesh/companions.hpp"
-#include "io/mesh/mtl.hpp"
+#include "io/mesh/fbx_outline.hpp"
+#include "io/mesh/imported.hpp"
+#include "io/mesh/isolated.hpp"
 #include "io/mesh/readers.hpp"
 #include "io/mesh/surface.hpp"
-#include "math/srgb.hpp"
+#include "io/mesh/twins.hpp"
+#include "sfumato/limits.hpp"
 
 namespace sfumato {
 namespace {
 
-constexpr std::array kUsedMaps{aiTextureType_DIFFUSE,  aiTextureType_BASE_COLOR, aiTextureType_EMISSIVE,
-                               aiTextureType_OPACITY,  aiTextureType_NORMALS,    aiTextureType_DIFFUSE_ROUGHNESS,
-                               aiTextureType_METALNESS};
+constexpr const char* kTryGltf = "export it again, as glTF if you can";
 
-std::optional<std::string> texture_name(const aiMaterial& material, aiTextureType type) {
-  aiString name;
-  if (material.GetTexture(type, 0, &name) != AI_SUCCESS || name.length == 0) return std::nullopt;
-  return name.C_Str();
-}
+Imported import_safely(std::string_view bytes, const std::filesystem::path& file) {
+  const std::string format = extension_of(file).substr(1);
+  const auto stored = static_cast<double>(bytes.size());
+  const double expanded = stored + fbx_array_bytes(bytes, file);
+  require_expansion(expanded, stored, {file});
 
-/// `key` is the three parts of one of Assimp's AI_MATKEY macros.
-template <class T, class... Key>
-T property(const aiMaterial& material, T otherwise, Key... key) {
-  material.Get(key..., otherwise);
-  return otherwise;
+  // Assimp holds several copies of what it has unpacked, and gets through tens of megabytes a second.
+  const Ration ration{.bytes = std::min(spare_memory(), 4 * most_expanded(stored)), .seconds = 20 + expanded / 1e6};
+  const auto result = run_isolated([&] { return packed(import_with_assimp(bytes, format)); }, ration);
+  if (!result) {
+    throw Error{{{file},
+                 fmt::format("cannot read this model: it crashes Assimp, or takes it over {:.0f} MB or {:.0f} s",
+                             ration.bytes / 1e6, ration.seconds),
+                 kTryGltf}};
+  }
+  Imported imported = unpacked(*result);
+  if (imported.fault.find("bad_alloc") != std::string::npos) throw std::bad_alloc{};
+  if (imported.nodes.empty()) throw Error{{{file}, "cannot read this model: " + imported.fault, kTryGltf}};
+  return imported;
 }
 
 class SceneReader {
  public:
-  SceneReader(const aiScene& scene, const std::filesystem::path& file, const WarningHandler& warn)
-      : scene_(scene), warn_(warn), format_(extension_of(file)), model_{.file = file} {}
+  SceneReader(Imported scene, const ModelFiles& files, const WarningHandler& warn)
+      : scene_(std::move(scene)), files_(files), warn_(warn), model_{.file = files.model()} {}
 
   Model read() {
     read_bitmaps();
-    for (const aiMesh* mesh : std::span{scene_.mMeshes, scene_.mNumMeshes}) {
-      meshes_.push_back(to_node(to_surface(*mesh), model_));
-      meshes_.back().name = mesh->mName.C_Str();
+    for (ImportedMesh& mesh : scene_.meshes) {
+      meshes_.push_back(to_node(to_surface(mesh), model_));
+      meshes_.back().name = std::exchange(mesh, {}).name;
     }
+    part_twins();
     read_hierarchy();
-    if (format_ == ".3mf") model_.up = UpAxis::kZ;
-    if (format_ == ".fbx") read_fbx_axes();
-    if (scene_.HasAnimations()) warn_({{model_.file}, "its animation is left out", "export it as glTF to keep that"});
+    if (extension_of(model_.file) == ".fbx") read_fbx_axes();
+    if (scene_.is_animated) warn_({{model_.file}, "its animation is left out", "export it as glTF to keep that"});
     return std::move(model_);
   }
 
  private:
   void read_bitmaps() {
-    for (const aiMaterial* material : std::span{scene_.mMaterials, scene_.mNumMaterials}) {
-      for (const aiTextureType type : kUsedMaps) {
-        if (const auto name = texture_name(*material, type)) bitmaps_[*name] = nullptr;
+    for (const ImportedMaterial& material : scene_.materials) {
+      for (const ImportedMap& map : material.maps) {
+        if (!map.name.empty()) bitmaps_[map.name] = nullptr;
       }
     }
-    for (auto& [name, bitmap] : bitmaps_) {
-      const aiTexture* embedded = scene_.GetEmbeddedTexture(name.c_str());
-      if (embedded == nullptr || embedded->mHeight != 0) continue;  // these formats embed whole files, of mWidth bytes
+    MemoryWatch memory;
+    for (const auto& [name, bytes] : scene_.embedded) {
+      std::shared_ptr<const Bitmap>& bitmap = bitmaps_[name];
       try {
-        bitmap = std::make_shared<const Bitmap>(
-            decode_bitmap({reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth}, name));
+        bitmap =
+            std::make_shared<const Bitmap>(decode_bitmap(bytes, fmt::format("{} ({})", model_.file.string(), name)));
       } catch (const Error& error) {
-        const Diagnostic& fault = error.diagnostic();
-        warn_({{model_.file}, fmt::format("in the embedded texture '{}', {}", name, fault.problem), fault.remedy});
+        warn_(texture_left_out(error));
       }
+      if (bitmap) memory.note(bitmap->texels.size(), {model_.file});
     }
-    read_textures(bitmaps_, model_.file, warn_);
+    read_textures(bitmaps_, files_, model_.file, warn_);
   }
 
   /// A map replaces its value, as in MTL.
   template <class T>
-  void lay(const aiMaterial& from, aiTextureType type, Textured<T>& onto) const {
-    const auto name = texture_name(from, type);
-    if (!name || !bitmaps_.at(*name)) return;
-    const aiUVTransform map = property(from, aiUVTransform{}, AI_MATKEY_UVTRANSFORM(type, 0));
-    onto.texture = {.bitmap = bitmaps_.at(*name),
-                    .uv_transform = scaled_from_bottom_left({map.mScaling.x, map.mScaling.y},
-                                                            {map.mTranslation.x, map.mTranslation.y})};
-    if (type == aiTextureType_OPACITY) onto.texture->channel = opacity_channel(*onto.texture->bitmap);
+  void lay(const ImportedMaterial& from, MapUse use, Textured<T>& onto) const {
+    const ImportedMap& map = from.maps.at(use);
+    if (map.name.empty() || !bitmaps_.at(map.name)) return;
+    onto.texture = {.bitmap = bitmaps_.at(map.name), .uv_transform = scaled_from_bottom_left(map.scale, map.offset)};
+    if (use == kOpacityMap) onto.texture->channel = opacity_channel(*onto.texture->bitmap);
     if constexpr (std::is_same_v<T, Color>) {
       onto.factor = {1, 1, 1};
       onto.texture->srgb = true;
@@ -93,123 +101,106 @@ class SceneReader {
     }
   }
 
-  /// FBX has no key for how metallic a material is, and Blender borrows the one for reflection.
-  [[nodiscard]] bool is_blender_fbx() const {
-    aiString maker;
-    return format_ == ".fbx" && scene_.mMetaData != nullptr &&
-           scene_.mMetaData->Get(AI_METADATA_SOURCE_GENERATOR, maker) &&
-           std::string_view{maker.C_Str()}.starts_with("Blender");
-  }
-
-  [[nodiscard]] Material to_material(const aiMaterial& from) const {
-    const auto linear = [&](float value) { return format_ == ".3mf" ? decode_srgb(saturate(value)) : saturate(value); };
-    const aiColor3D diffuse = property(from, aiColor3D{0.8f}, AI_MATKEY_COLOR_DIFFUSE);
-    const aiColor3D glow = property(from, aiColor3D{}, AI_MATKEY_COLOR_EMISSIVE);
-    const float exponent = property(from, 0.f, AI_MATKEY_SHININESS);
-    const float opacity = saturate(property(from, 1.f, AI_MATKEY_OPACITY));
-    Material material{
-        .name = property(from, aiString{}, AI_MATKEY_NAME).C_Str(),
-        .color = {{linear(diffuse.r), linear(diffuse.g), linear(diffuse.b)}},
-        .roughness = {saturate(
-            property(from, exponent > 0 ? roughness_of_phong(exponent) : 0.5f, AI_MATKEY_ROUGHNESS_FACTOR))},
-        .metallic = {saturate(property(from, 0.f, AI_MATKEY_METALLIC_FACTOR))},
-        .emission = {{max(glow.r, 0.f), max(glow.g, 0.f), max(glow.b, 0.f)}},
-        .opacity = {opacity > 0 ? opacity : 1}};  // COLLADA's exporters disagree on whether 0 or 1 is opaque
-    if (is_blender_fbx()) material.metallic.factor = saturate(property(from, 0.f, AI_MATKEY_REFLECTIVITY));
-    lay(from, aiTextureType_DIFFUSE, material.color);
-    lay(from, aiTextureType_BASE_COLOR, material.color);
-    lay(from, aiTextureType_EMISSIVE, material.emission);
-    lay(from, aiTextureType_OPACITY, material.opacity);
-    lay(from, aiTextureType_NORMALS, material.normal);
-    lay(from, aiTextureType_DIFFUSE_ROUGHNESS, material.roughness);
-    lay(from, aiTextureType_METALNESS, material.metallic);
+  [[nodiscard]] Material to_material(const ImportedMaterial& from) const {
+    const auto [red, green, blue] = from.diffuse;
+    Material material{.name = from.name,
+                      .color = {{saturate(red), saturate(green), saturate(blue)}},
+                      .roughness = {saturate(from.roughness)},
+                      .metallic = {saturate(from.metallic)},
+                      .emission = {to_array(max(to_vec(from.glow), splat(0.f)))},
+                      // COLLADA's exporters disagree on whether 0 or 1 is opaque.
+                      .opacity = {from.opacity > 0 ? saturate(from.opacity) : 1}};
+    lay(from, kDiffuseMap, material.color);
+    lay(from, kBaseMap, material.color);
+    lay(from, kGlowMap, material.emission);
+    lay(from, kOpacityMap, material.opacity);
+    lay(from, kNormalMap, material.normal);
+    lay(from, kRoughnessMap, material.roughness);
+    lay(from, kMetalMap, material.metallic);
     return material;
   }
 
-  /// Absent for the one that Assimp makes up where the file has none.
-  std::uint32_t material_index(unsigned source) {
-    const aiMaterial& from = *scene_.mMaterials[source];
-    const std::string name = property(from, aiString{}, AI_MATKEY_NAME).C_Str();
-    if (name == AI_DEFAULT_MATERIAL_NAME) return kAbsent;
+  std::uint32_t material_index(std::uint32_t source) {
+    if (source >= scene_.materials.size() || scene_.materials[source].is_made_up) return kAbsent;
     const auto [entry, is_new] = material_indices_.try_emplace(source, model_.materials.size());
-    if (is_new) model_.materials.push_back(to_material(from));
+    if (is_new) model_.materials.push_back(to_material(scene_.materials[source]));
     return entry->second;
   }
 
-  Surface to_surface(const aiMesh& mesh) {
+  Surface to_surface(const ImportedMesh& mesh) {
     Surface surface;
-    const FaceStyle style{.material = material_index(mesh.mMaterialIndex)};
+    const FaceStyle style{.material = material_index(mesh.material)};
     std::vector<Corner> corners;
-    for (const aiFace& face : std::span{mesh.mFaces, mesh.mNumFaces}) {
-      corners.clear();
-      for (const unsigned i : std::span{face.mIndices, face.mNumIndices}) {
-        corners.push_back({i, mesh.HasTextureCoords(0) ? i : kAbsent, mesh.HasNormals() ? i : kAbsent});
+    std::size_t next = 0;
+    for (const std::uint32_t size : mesh.face_sizes) {
+      for (corners.clear(); corners.size() < size;) {
+        const std::uint32_t i = mesh.indices.at(next++);
+        if (i >= mesh.positions.size()) throw no_such_vertex({model_.file}, i, mesh.positions.size());
+        corners.push_back({i, mesh.uvs.empty() ? kAbsent : i, mesh.normals.empty() ? kAbsent : i});
       }
       surface.add_polygon(corners, style);
     }
-    if (mesh.HasFaces() && surface.triangles.empty()) return {};  // lines, such as SketchUp's outlines
+    if (next > 0 && surface.triangle_count() == 0) return {};  // lines, such as SketchUp's outlines
 
-    for (unsigned i = 0; i < mesh.mNumVertices; ++i) {
-      surface.positions.push_back({mesh.mVertices[i].x, mesh.mVertices[i].y, mesh.mVertices[i].z});
-      if (const aiVector3D* normals = mesh.mNormals)
-        surface.normals.push_back({normals[i].x, normals[i].y, normals[i].z});
-      if (const aiVector3D* uvs = mesh.mTextureCoords[0]) surface.uvs.push_back({uvs[i].x, uvs[i].y});
-      if (const aiColor4D* colors = mesh.mColors[0]) surface.colors.push_back({colors[i].r, colors[i].g, colors[i].b});
-    }
+    for (const Float3& position : mesh.positions) surface.positions.push_back(cast<double>(to_vec(position)));
+    for (const Float3& normal : mesh.normals) surface.normals.push_back(to_vec(normal));
+    surface.uvs = mesh.uvs;
+    surface.colors = mesh.colors;
     return surface;
   }
 
-  void read_hierarchy() {
-    std::vector<std::pair<const aiNode*, std::optional<int>>> queue{{scene_.mRootNode, std::nullopt}};
-    for (std::size_t next = 0; next < queue.size(); ++next) {
-      const auto [node, parent] = queue[next];
-      const aiMatrix4x4& m = node->mTransformation;
-      const auto index = static_cast<int>(model_.nodes.size());
-      model_.nodes.push_back(
-          {.name = node->mName.C_Str(),
-           .parent = parent,
-           .matrix = Matrix{{{m.a1, m.a2, m.a3, m.a4}, {m.b1, m.b2, m.b3, m.b4}, {m.c1, m.c2, m.c3, m.c4}}}});
-      for (const unsigned mesh : std::span{node->mMeshes, node->mNumMeshes}) {
-        model_.nodes.emplace_back(meshes_[mesh]).parent = index;
+  /// Each mesh is compared with those of the first node that has it, unless it was given an origin of its own.
+  void part_twins() {
+    std::vector<bool> is_done(meshes_.size());
+    for (const ImportedNode& node : scene_.nodes) {
+      std::vector<Part*> places;
+      std::vector<Part> parts;
+      for (const std::uint32_t mesh : node.meshes) {
+        if (meshes_.at(mesh).transform.translation != Double3{} || is_done[mesh]) continue;
+        is_done[mesh] = true;
+        for (Part& part : meshes_[mesh].parts) parts.push_back(*places.emplace_back(&part));
       }
-      for (const aiNode* child : std::span{node->mChildren, node->mNumChildren}) queue.emplace_back(child, index);
+      part_twin_faces(parts);
+      for (std::size_t i = 0; i < parts.size(); ++i) *places[i] = parts[i];
+    }
+  }
+
+  void read_hierarchy() {
+    double count = 0;
+    for (const ImportedNode& node : scene_.nodes) count += 1 + double(node.meshes.size());
+    require_at_most(count, limits::kInstances, "nodes", {model_.file});
+    require_memory(count * sizeof(Node), "its nodes", {model_.file});
+
+    std::vector<int> places;
+    for (const ImportedNode& node : scene_.nodes) {
+      const auto parent = places.empty() ? std::nullopt : std::optional{places.at(node.parent)};
+      places.push_back(static_cast<int>(model_.nodes.size()));
+      model_.nodes.push_back({.name = node.name, .parent = parent, .matrix = node.matrix});
+      for (const std::uint32_t mesh : node.meshes) model_.nodes.emplace_back(meshes_[mesh]).parent = places.back();
     }
   }
 
   /// An FBX root has no transform of its own. Versions of Assimp differ in what they put there, so it is replaced.
   void read_fbx_axes() {
-    float centimetres = 1;
-    std::int32_t up = 1;
-    if (scene_.mMetaData != nullptr) {
-      scene_.mMetaData->Get("UnitScaleFactor", centimetres);
-      scene_.mMetaData->Get("UpAxis", up);
-    }
-    model_.up = up == 0 ? UpAxis::kX : up == 2 ? UpAxis::kZ : UpAxis::kY;
+    const bool has_unit = std::isfinite(scene_.centimetres) && scene_.centimetres > 0;
+    model_.up = scene_.up == 0 ? UpAxis::kX : scene_.up == 2 ? UpAxis::kZ : UpAxis::kY;
     model_.nodes.front().matrix.reset();
-    model_.nodes.front().transform.scale.fill(centimetres / 100.0);
+    model_.nodes.front().transform.scale.fill((has_unit ? scene_.centimetres : 1) / 100.0);
   }
 
-  const aiScene& scene_;
+  Imported scene_;
+  const ModelFiles& files_;
   const WarningHandler& warn_;
-  std::string format_;
   Model model_;
   Bitmaps bitmaps_;
-  std::map<unsigned, std::uint32_t> material_indices_;
+  std::map<std::uint32_t, std::uint32_t> material_indices_;
   std::vector<Node> meshes_;
 };
 
 }  // namespace
 
-Model read_with_assimp(const std::filesystem::path& file, const WarningHandler& warn) {
-  Assimp::Importer importer;
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  const aiScene* scene = importer.ReadFile(file.string(), aiProcess_ValidateDataStructure);
-  if (scene == nullptr || scene->mRootNode == nullptr) {
-    throw Error{{{file},
-                 fmt::format("cannot read this model: {}", importer.GetErrorString()),
-                 "export it again, as glTF if you can"}};
-  }
-  return SceneReader{*scene, file, warn}.read();
+Model read_with_assimp(std::string_view bytes, const ModelFiles& files, const WarningHandler& warn) {
+  return SceneReader{import_safely(bytes, files.model()), files, warn}.read();
 }
 
 }  // namespace sfumato

@@ -1,29 +1,15 @@
 #include "io/mesh/companions.hpp"
 
-#include <fmt/format.h>
 #include <tbb/parallel_for_each.h>
 
-#include <algorithm>
-#include <set>
+#include <optional>
 
-#include "io/mesh/text.hpp"
+#include "io/expansion.hpp"
 
 namespace sfumato {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// `folder / name`, spelled as on the disk if that differs only in case.
-fs::path entry_in(const fs::path& folder, const fs::path& name) {
-  std::error_code ignored;
-  if (fs::exists(folder / name, ignored)) return folder / name;
-  std::set<fs::path> matches;
-  for (const fs::directory_entry& entry : fs::directory_iterator{folder / ".", ignored}) {
-    const fs::path found = entry.path().filename();
-    if (lower_case(found.string()) == lower_case(name.string())) matches.insert(found);
-  }
-  return folder / (matches.empty() ? name : *matches.begin());
-}
 
 struct Reading {
   std::shared_ptr<const Bitmap> bitmap{};
@@ -32,45 +18,37 @@ struct Reading {
 
 }  // namespace
 
-std::optional<fs::path> find_companion(const fs::path& referrer, std::string_view name) {
-  std::string slashed{name};
-  std::ranges::replace(slashed, '\\', '/');
-  const fs::path written{slashed};
-  const fs::path bare = written.filename();
-  for (const fs::path& guess :
-       {written, bare, written.parent_path().filename() / bare, "textures" / bare, "../textures" / bare}) {
-    fs::path file = referrer.parent_path();
-    for (const fs::path& step : guess) file = entry_in(file, step);
-    if (std::error_code ignored; fs::is_regular_file(file, ignored)) return file;
-  }
-  return std::nullopt;
+Diagnostic texture_left_out(const Error& error) {
+  Diagnostic warning = error.diagnostic();
+  warning.problem += "; the texture is left out";
+  return warning;
 }
 
-void read_textures(Bitmaps& bitmaps, const fs::path& referrer, const WarningHandler& warn) {
-  std::map<std::string, fs::path> files;
+void read_textures(Bitmaps& bitmaps, const ModelFiles& files, const fs::path& referrer, const WarningHandler& warn) {
+  std::map<std::string, fs::path> found;
   std::map<fs::path, Reading> readings;
   for (const auto& [name, bitmap] : bitmaps) {
     if (bitmap) continue;
-    if (const auto file = find_companion(referrer, name)) {
-      readings[files[name] = *file] = {};
-    } else {
-      warn({{referrer},
-            fmt::format("cannot find the texture '{}', so it is left out", name),
-            "put it beside this file"});
+    try {
+      readings.try_emplace(found.emplace(name, files.find(name, referrer)).first->second);
+    } catch (const Error& error) {
+      warn(texture_left_out(error));
     }
   }
-  tbb::parallel_for_each(readings, [](std::pair<const fs::path, Reading>& entry) {
+  MemoryWatch memory;
+  tbb::parallel_for_each(readings, [&](std::pair<const fs::path, Reading>& entry) {
+    auto& [bitmap, fault] = entry.second;
     try {
-      entry.second.bitmap = std::make_shared<const Bitmap>(read_bitmap(entry.first));
+      bitmap = std::make_shared<const Bitmap>(read_bitmap(entry.first));
     } catch (const Error& error) {
-      entry.second.fault = error.diagnostic();
-      entry.second.fault->problem += "; the texture is left out";
+      fault = texture_left_out(error);
     }
+    if (bitmap) memory.note(bitmap->texels.size(), {files.model()});
   });
   for (const auto& [file, reading] : readings) {
     if (reading.fault) warn(*reading.fault);
   }
-  for (const auto& [name, file] : files) bitmaps[name] = readings[file].bitmap;
+  for (const auto& [name, file] : found) bitmaps[name] = readings[file].bitmap;
 }
 
 }  // namespace sfumato

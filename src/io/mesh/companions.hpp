@@ -1,27 +1,26 @@
-// The files that a model names: textures and libraries of materials.
+// The textures of mesh files.
 #pragma once
 
 #include <filesystem>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
-#include <string_view>
 
+#include "io/model_files.hpp"
 #include "sfumato/error.hpp"
 #include "sfumato/material.hpp"
 
 namespace sfumato {
 
-/// The file that `referrer` means by `name`, which may have backslashes, the wrong case, or a folder that was on
-/// another machine.
-std::optional<std::filesystem::path> find_companion(const std::filesystem::path& referrer, std::string_view name);
-
 /// By the name that a model gives them.
 using Bitmaps = std::map<std::string, std::shared_ptr<const Bitmap>>;
 
-/// Reads, all at once, each bitmap that is null. One that is missing or unreadable stays null, with a warning.
-void read_textures(Bitmaps& bitmaps, const std::filesystem::path& referrer, const WarningHandler& warn);
+/// Reads, all at once, each bitmap that is null. One that is missing, refused or unreadable stays null, with a warning.
+void read_textures(Bitmaps& bitmaps, const ModelFiles& files, const std::filesystem::path& referrer,
+                   const WarningHandler& warn);
+
+/// The warning for a texture that could not be read.
+Diagnostic texture_left_out(const Error& error);
 
 /// Texture::uv_transform for a scale and an offset that are given for a v that runs up the picture.
 inline std::array<Float3, 2> scaled_from_bottom_left(Float2 scale, Float2 offset) {

@@ -3,11 +3,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
+#include "base/require.hpp"
+#include "io/expansion.hpp"
 #include "io/file.hpp"
 #include "io/mesh/companions.hpp"
+#include "io/mesh/signatures.hpp"
 #include "io/mesh/text.hpp"
 
 namespace sfumato {
@@ -32,7 +36,7 @@ MtlMap parse_map(std::string_view rest) {
   Float3 scale{1, 1, 1};
   Float3 offset{};
   for (;;) {
-    map.name = as_name(rest);
+    const std::string_view from_here = rest;
     const std::string_view option = take_word(rest);
     if (option == "-s") {
       scale = take_numbers(rest, scale, 3);
@@ -54,6 +58,7 @@ MtlMap parse_map(std::string_view rest) {
     } else if (ignored.contains(option)) {
       take_word(rest);
     } else {
+      map.name = as_name(from_here);
       break;
     }
   }
@@ -61,18 +66,40 @@ MtlMap parse_map(std::string_view rest) {
   return map;
 }
 
-Color parse_value(std::string_view rest, const Text& text) {
-  const auto number = [&](std::string_view word) {
-    const auto value = static_cast<float>(text.number<double>(word));
-    if (!std::isfinite(value)) throw Error{{text.locate(word), "this number is not finite", "correct it"}};
-    return value;
-  };
+/// From CIE XYZ to linear Rec. 709 (IEC 61966-2-1).
+Color from_xyz(const Color& xyz) {
+  const auto [x, y, z] = xyz;
+  return {3.2406f * x - 1.5372f * y - 0.4986f * z, -0.9689f * x + 1.8758f * y + 0.0415f * z,
+          0.0557f * x - 0.2040f * y + 1.0570f * z};
+}
+
+/// Nothing, with a warning, for a value that is well formed and of no use.
+std::optional<Color> parse_value(std::string_view rest, const Text& text, const WarningHandler& warn) {
+  const std::string_view whole = trimmed(rest);
   std::string_view word = take_argument(rest);
-  if (word == "-halo") word = take_argument(rest);
-  const float first = number(word);
-  word = take_argument(rest);
-  if (word.empty()) return {first, first, first};
-  return {first, number(word), number(take_argument(rest))};
+  if (word == "spectral") {
+    warn({text.locate(word), "a spectral curve is not read, so this value is left out", "give red, green and blue"});
+    return std::nullopt;
+  }
+  const bool is_xyz = word == "xyz";
+  if (is_xyz || word == "-halo") word = take_argument(rest);
+  Color value{};
+  value.fill(text.number<float>(word));
+  if (word = take_argument(rest); !word.empty()) {
+    value[1] = text.number<float>(word);
+    value[2] = text.number<float>(take_argument(rest));
+  }
+  if (is_xyz) value = from_xyz(value);
+  if (std::ranges::all_of(value, [](float part) { return std::isfinite(part); })) return value;
+  warn({text.locate(whole), "this value is not finite, and is left out", "correct it"});
+  return std::nullopt;
+}
+
+constexpr std::string_view kTileMark = "<udim>";
+
+std::string name_on_tile(std::string name, int tile) {
+  const std::size_t mark = lower_case(name).find(kTileMark);
+  return mark == std::string::npos ? name : name.replace(mark, kTileMark.size(), std::to_string(tile));
 }
 
 }  // namespace
@@ -82,37 +109,63 @@ void MtlLibrary::read(const std::filesystem::path& file) {
                                             "illum", "pr", "pm", "ps", "pc", "pcr", "aniso", "anisor"};
   static const std::set<std::string> maps{"map_kd", "map_ke",   "map_d", "map_pr", "map_pm",
                                           "map_ps", "map_bump", "bump",  "norm"};
+  if (!read_.insert(file).second) return;
   const std::string bytes = read_file(file);
   if (!bytes.empty()) require_content(bytes, file);
-  const Text text{bytes, file};
+  refuse_other_formats(bytes, file);
+  const Text text{without_padding(bytes), file};
   const bool from_blender = text.all().starts_with("# Blender");
 
+  MemoryWatch memory;
   MtlEntry* entry = nullptr;
   for (std::string_view lines = text.all(); !lines.empty();) {
     std::string_view rest = take_statement(lines);
     const std::string keyword = lower_case(take_argument(rest));
-    if (keyword == "newmtl") entry = &(entries_[std::string{as_name(rest)}] = {file, from_blender});
+    if (keyword == "newmtl") {
+      const std::string name{as_name(rest)};
+      entry = &(entries_[name] = {name, file, from_blender});
+      by_lower_case_.try_emplace(lower_case(name), entry);
+      memory.note(4 * sizeof(MtlEntry), {file});  // with its statements
+    }
     if (entry == nullptr || trimmed(rest).empty()) continue;
-    if (values.contains(keyword)) entry->values[keyword] = parse_value(rest, text);
+    if (values.contains(keyword)) {
+      if (const auto value = parse_value(rest, text, warn_)) entry->values[keyword] = *value;
+    }
     if (keyword == "map_ns" || keyword == "map_refl" ? from_blender : maps.contains(keyword)) {
-      entry->maps[keyword] = parse_map(rest);
+      const MtlMap& map = entry->maps[keyword] = parse_map(rest);
+      if (name_on_tile(map.name, kFirstTile) != map.name) entry->has_tiles = true;
     }
   }
 }
 
-std::vector<Material> MtlLibrary::materials(const std::vector<std::string>& names, const WarningHandler& warn) const {
-  std::map<std::filesystem::path, Bitmaps> bitmaps;
-  for (const std::string& name : names) {
-    const MtlEntry& entry = entries_.at(name);
-    for (const auto& [keyword, map] : entry.maps) bitmaps[entry.file][map.name] = nullptr;
-  }
-  for (auto& [file, wanted] : bitmaps) read_textures(wanted, file, warn);
+const MtlEntry* MtlLibrary::find(std::string_view name) const {
+  if (const auto exact = entries_.find(name); exact != entries_.end()) return &exact->second;
+  const auto similar = by_lower_case_.find(lower_case(name));
+  return similar == by_lower_case_.end() ? nullptr : similar->second;
+}
 
+std::vector<Material> MtlLibrary::materials(const std::vector<MtlUse>& uses) const {
+  require_memory(double(uses.size()) * sizeof(Material), "its materials", {files_.model()});
+  std::map<std::filesystem::path, Bitmaps> bitmaps;
+  for (const auto& [entry, tile] : uses) {
+    for (const auto& [keyword, map] : entry->maps) bitmaps[entry->file][name_on_tile(map.name, tile)] = nullptr;
+  }
+  for (auto& [file, wanted] : bitmaps) read_textures(wanted, files_, file, warn_);
+
+  std::map<const Bitmap*, bool> holds_normals;
   std::vector<Material> materials;
-  for (const std::string& name : names) {
-    MtlEntry entry = entries_.at(name);
-    for (auto& [keyword, map] : entry.maps) map.texture.bitmap = bitmaps[entry.file][map.name];
-    materials.push_back(to_material(name, entry, warn));
+  materials.reserve(uses.size());
+  for (const MtlUse& use : uses) {
+    MtlEntry entry = *use.entry;
+    if (entry.has_tiles) entry.name += fmt::format(".{}", use.tile);
+    for (auto& [keyword, map] : entry.maps) {
+      map.texture.bitmap = bitmaps[entry.file][name_on_tile(map.name, use.tile)];
+      if (!map.texture.bitmap || !keyword.ends_with("bump")) continue;
+      const auto [verdict, is_new] = holds_normals.try_emplace(map.texture.bitmap.get());
+      if (is_new) verdict->second = is_normal_map(*map.texture.bitmap);
+      map.holds_normals = verdict->second;
+    }
+    materials.push_back(to_material(entry, warn_));
   }
   return materials;
 }

@@ -3,10 +3,12 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "io/model_files.hpp"
 #include "sfumato/error.hpp"
 #include "sfumato/material.hpp"
 
@@ -18,32 +20,54 @@ struct MtlMap {
   Texture texture{};
   std::optional<int> channel{};
   float bump_scale = 1;
+  bool holds_normals = false;
 };
 
 /// One `newmtl` and its statements, by their keywords in lower case.
 struct MtlEntry {
+  std::string name{};
   std::filesystem::path file{};
   bool from_blender = false;
+  bool has_tiles = false;                 ///< Whether a map's name has `<UDIM>` in place of a tile's number.
   std::map<std::string, Color> values{};  ///< A single number fills all three parts.
   std::map<std::string, MtlMap> maps{};
+};
+
+inline constexpr int kFirstTile = 1001;
+
+/// An entry that has tiles makes a material for each.
+struct MtlUse {
+  const MtlEntry* entry = nullptr;
+  int tile = kFirstTile;
 };
 
 /// The materials in the MTL files of one OBJ file.
 class MtlLibrary {
  public:
+  MtlLibrary(const ModelFiles& files, const WarningHandler& warn) : files_(files), warn_(warn) {}
+
+  /// Does nothing if it has read that file.
   void read(const std::filesystem::path& file);
-  [[nodiscard]] bool defines(std::string_view name) const { return entries_.contains(name); }
+
+  /// The entry of that name, or else one whose name differs only in case, or null.
+  [[nodiscard]] const MtlEntry* find(std::string_view name) const;
 
   /// Reads the textures of just these.
-  [[nodiscard]] std::vector<Material> materials(const std::vector<std::string>& names,
-                                                const WarningHandler& warn) const;
+  [[nodiscard]] std::vector<Material> materials(const std::vector<MtlUse>& uses) const;
 
  private:
+  const ModelFiles& files_;
+  const WarningHandler& warn_;
+  std::set<std::filesystem::path> read_;
   std::map<std::string, MtlEntry, std::less<>> entries_;
+  std::map<std::string, const MtlEntry*> by_lower_case_;
 };
 
+/// Exporters write normal maps under the keyword for height maps. The first are mostly blue, and the second grey.
+bool is_normal_map(const Bitmap& bitmap);
+
 /// The nearest metallic-roughness material. The entry's maps have their bitmaps.
-Material to_material(const std::string& name, const MtlEntry& entry, const WarningHandler& warn);
+Material to_material(const MtlEntry& entry, const WarningHandler& warn);
 
 /// The GGX roughness whose highlight is as wide as Blinn-Phong's with this exponent (Walter et al. 2007).
 float roughness_of_phong(float exponent);

@@ -10,22 +10,10 @@ namespace {
 
 Color reflectance(const Rgb<float>& color) { return {saturate(color.x), saturate(color.y), saturate(color.z)}; }
 
-/// Exporters write normal maps under the keyword for height maps. The first are mostly blue, and the second grey.
-bool is_normal_map(const Bitmap& bitmap) {
-  if (bitmap.channels < 3) return false;
-  Bitmap middle_row{{bitmap.size.width, 1}, bitmap.channels, bitmap.precision};
-  const std::ptrdiff_t length = std::ssize(bitmap.texels) / bitmap.size.height;
-  const auto start = bitmap.texels.begin() + bitmap.size.height / 2 * length;
-  middle_row.texels.assign(start, start + length);
-  Rgb<float> sum{};
-  for (const Float4& pixel : to_image(middle_row).pixels) sum += {pixel[0], pixel[1], pixel[2]};
-  return sum.z > 1.5f * max(sum.x, sum.y);
-}
-
 class Translator {
  public:
-  Translator(const std::string& name, const MtlEntry& entry, const WarningHandler& warn)
-      : entry_(entry), warn_(warn), material_{.name = name} {}
+  Translator(const MtlEntry& entry, const WarningHandler& warn)
+      : entry_(entry), warn_(warn), material_{.name = entry.name} {}
 
   Material translate() {
     read_phong();
@@ -154,7 +142,7 @@ class Translator {
     for (const std::string key : {"norm", "map_bump", "bump"}) {
       const MtlMap* found = map(key.c_str());
       if (found == nullptr) continue;
-      if (key == "norm" || is_normal_map(*found->texture.bitmap)) {
+      if (key == "norm" || found->holds_normals) {
         material_.normal = {found->bump_scale, found->texture};
       } else {
         warn(fmt::format("has the height map '{}', which is left out", found->name), "bake it to a normal map");
@@ -170,9 +158,18 @@ class Translator {
 
 }  // namespace
 
-Material to_material(const std::string& name, const MtlEntry& entry, const WarningHandler& warn) {
-  return Translator{name, entry, warn}.translate();
+bool is_normal_map(const Bitmap& bitmap) {
+  if (bitmap.channels < 3) return false;
+  Bitmap middle_row{{bitmap.size.width, 1}, bitmap.channels, bitmap.precision};
+  const std::ptrdiff_t length = std::ssize(bitmap.texels) / bitmap.size.height;
+  const auto start = bitmap.texels.begin() + bitmap.size.height / 2 * length;
+  middle_row.texels.assign(start, start + length);
+  Rgb<float> sum{};
+  for (const Float4& pixel : to_image(middle_row).pixels) sum += {pixel[0], pixel[1], pixel[2]};
+  return sum.z > 1.5f * max(sum.x, sum.y);
 }
+
+Material to_material(const MtlEntry& entry, const WarningHandler& warn) { return Translator{entry, warn}.translate(); }
 
 float roughness_of_phong(float exponent) { return sqrt(sqrt(2 / (max(exponent, 0.f) + 2))); }
 

@@ -1,20 +1,30 @@
 // Normals for faces that have none. Round a vertex, faces that meet along a gentle edge share one.
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
 
 #include <algorithm>
-#include <bit>
+#include <numbers>
 #include <numeric>
 
 #include "io/mesh/surface.hpp"
+#include "io/mesh/welder.hpp"
 
 namespace sfumato {
 namespace {
 
 /// Faces that meet at more than 40 degrees have a crease between them.
 constexpr double kCreaseCosine = 0.766;
+/// Faces within 20 degrees of one of them cannot have one.
+constexpr double kHalfCreaseCosine = 0.94;
 
-/// Corners are numbered three to a triangle.
-Corner& corner_at(Surface& surface, std::uint32_t corner) { return surface.triangles[corner / 3].corners[corner % 3]; }
+/// As atan2, for a `sine` that is not negative, to 1e-5 and several times as fast (Abramowitz and Stegun, 4.4.47).
+double angle_of(double sine, double cosine) {
+  const double ratio = (cosine < 0 ? cosine + sine : cosine - sine) / (abs(cosine) + sine);
+  const double r2 = ratio * ratio;
+  const double arctangent =
+      ratio * (0.999866 + r2 * (-0.3302995 + r2 * (0.180141 + r2 * (-0.085133 + r2 * 0.0208351))));
+  return max((cosine < 0 ? 0.75 : 0.25) * std::numbers::pi - arctangent, 1e-5);
+}
 
 /// What has no direction gets any.
 Vec3<float> unit(const Vec3<double>& vector) {
@@ -22,15 +32,27 @@ Vec3<float> unit(const Vec3<double>& vector) {
   return size > 0 ? cast<float>(vector / size) : Vec3<float>{0, 1, 0};
 }
 
+/// For each position, the index of the first that equals it.
+std::vector<std::uint32_t> first_equal_positions(const std::vector<Vec3<double>>& positions) {
+  constexpr std::uint32_t kAhead = 16;
+  Welder welder{positions, positions.size()};
+  std::vector<std::uint32_t> firsts(positions.size());
+  for (std::uint32_t i = 0; i < positions.size(); ++i) {
+    if (i + kAhead < positions.size()) welder.prefetch(i + kAhead);
+    firsts[i] = welder.first_equal(i);
+  }
+  return firsts;
+}
+
 /// The corners that await a smooth normal, grouped by the place where they are.
 class Meetings {
  public:
   Meetings(const Surface& surface, std::span<const std::uint32_t> places) : starts_(places.size() + 2) {
     const auto for_each_waiting = [&](const auto& visit) {
-      for (std::uint32_t i = 0; i < 3 * surface.triangles.size(); ++i) {
-        const auto& [corners, style] = surface.triangles[i / 3];
-        if (corners[i % 3].normal == kAbsent && style.smoothing != FaceStyle::kFlat)
-          visit(i, places[corners[i % 3].position]);
+      for (std::uint32_t i = 0; i < surface.corner_positions.size(); ++i) {
+        if (surface.corner_normals[i] == kAbsent && surface.styles[i / 3].smoothing != FaceStyle::kFlat) {
+          visit(i, places[surface.corner_positions[i]]);
+        }
       }
     };
     for_each_waiting([&](std::uint32_t, std::uint32_t place) { ++starts_[place + 2]; });
@@ -57,17 +79,19 @@ class Smoother {
   /// Adds to `normals`, and points the corners at what it adds.
   void smooth(std::span<const std::uint32_t> corners, std::vector<Vec3<float>>& normals) {
     wedges_.clear();
-    spokes_.clear();
     for (const std::uint32_t corner : corners) add_wedge(corner);
-    join_across_gentle_edges();
+    if (std::ranges::all_of(wedges_, [&](const Wedge& w) { return blend(w, wedges_[0], kHalfCreaseCosine); })) {
+      for (Wedge& wedge : wedges_) wedge.leader = 0;
+    } else {
+      join_across_gentle_edges(corners);
+    }
 
     for (std::uint32_t i = 0; i < wedges_.size(); ++i) {
       wedges_[leader_of(i)].sum += wedges_[i].normal * wedges_[i].weight;
     }
     for (std::uint32_t i = 0; i < wedges_.size(); ++i) {
       const std::uint32_t leader = leader_of(i);
-      corner_at(surface_, corners[i]).normal =
-          leader == i ? normals.size() : corner_at(surface_, corners[leader]).normal;
+      surface_.corner_normals[corners[i]] = leader == i ? normals.size() : surface_.corner_normals[corners[leader]];
       if (leader == i) normals.push_back(unit(wedges_[i].sum));
     }
   }
@@ -84,29 +108,39 @@ class Smoother {
   /// An edge out of the place: where it ends, and a wedge that has it.
   using Spoke = std::pair<std::uint32_t, std::uint32_t>;
 
+  static bool blend(const Wedge& a, const Wedge& b, double least_cosine) {
+    return a.smoothing == b.smoothing && dot(a.normal, b.normal) >= least_cosine;
+  }
+
+  /// The corner that is `steps` further round the same triangle.
+  static std::uint32_t further(std::uint32_t corner, std::uint32_t steps) {
+    return corner - corner % 3 + (corner + steps) % 3;
+  }
+
   void add_wedge(std::uint32_t corner) {
-    const Triangle& triangle = surface_.triangles[corner / 3];
-    const auto place = [&](std::uint32_t step) { return places_[triangle.corners[(corner + step) % 3].position]; };
-    const auto edge = [&](std::uint32_t step) {
-      return surface_.positions[place(step)] - surface_.positions[place(0)];
-    };
-    const Vec3<double> across = cross(edge(1), edge(2));
+    const Vec3<double> out = surface_.place_of(further(corner, 1)) - surface_.place_of(corner);
+    const Vec3<double> back = surface_.place_of(further(corner, 2)) - surface_.place_of(corner);
+    const Vec3<double> across = cross(out, back);
     const double area = length(across);
     const auto index = static_cast<std::uint32_t>(wedges_.size());
-    wedges_.push_back({area > 0 ? across / area : across, area * atan2(area, dot(edge(1), edge(2))),
-                       triangle.style.smoothing, index});
-    spokes_.emplace_back(place(1), index);
-    spokes_.emplace_back(place(2), index);
+    wedges_.push_back({area > 0 ? across * (1 / area) : across, area > 0 ? area * angle_of(area, dot(out, back)) : 0,
+                       surface_.styles[corner / 3].smoothing, index});
   }
 
   /// An edge has two faces, or four where each is doubled to be seen from behind.
-  void join_across_gentle_edges() {
+  void join_across_gentle_edges(std::span<const std::uint32_t> corners) {
+    spokes_.clear();
+    for (std::uint32_t wedge = 0; wedge < corners.size(); ++wedge) {
+      for (const std::uint32_t steps : {1, 2}) {
+        spokes_.emplace_back(places_[surface_.corner_positions[further(corners[wedge], steps)]], wedge);
+      }
+    }
     std::ranges::sort(spokes_);
     for (std::size_t i = 0; i < spokes_.size(); ++i) {
       for (std::size_t j = i + 1; j < min(i + 4, spokes_.size()) && spokes_[j].first == spokes_[i].first; ++j) {
         const Wedge& a = wedges_[spokes_[i].second];
         const Wedge& b = wedges_[spokes_[j].second];
-        if (a.smoothing != b.smoothing || dot(a.normal, b.normal) < kCreaseCosine) continue;
+        if (!blend(a, b, kCreaseCosine)) continue;
         const auto [earlier, later] = std::minmax({leader_of(a.leader), leader_of(b.leader)});
         wedges_[later].leader = earlier;
       }
@@ -125,7 +159,9 @@ class Smoother {
 };
 
 void add_smooth_normals(Surface& surface) {
-  const std::vector<std::uint32_t> places = first_equal_positions(surface.positions);
+  std::vector<std::uint32_t> places;
+  tbb::parallel_invoke([&] { places = first_equal_positions(surface.positions); },
+                       [&] { surface.corner_normals.resize(surface.corner_positions.size(), kAbsent); });
   const Meetings meetings{surface, places};
 
   constexpr std::size_t kBlock = 4096;  // places
@@ -137,65 +173,55 @@ void add_smooth_normals(Surface& surface) {
       smoother.smooth(meetings.between(place, place + 1), blocks[block]);
     }
   });
-  for (std::size_t block = 0; block < blocks.size(); ++block) {
+
+  std::vector<std::size_t> offsets{surface.normals.size()};
+  for (const auto& block : blocks) offsets.push_back(offsets.back() + block.size());
+  surface.normals.resize(offsets.back());
+  tbb::parallel_for(std::size_t{0}, blocks.size(), [&](std::size_t block) {
+    std::ranges::copy(blocks[block], surface.normals.data() + offsets[block]);
     for (const std::uint32_t corner : meetings.between(start_of(block), start_of(block + 1))) {
-      corner_at(surface, corner).normal += surface.normals.size();
+      surface.corner_normals[corner] += offsets[block];
     }
-    surface.normals.insert(surface.normals.end(), blocks[block].begin(), blocks[block].end());
-  }
+  });
 }
 
-bool lacks_normals(const Triangle& triangle) {
-  return std::ranges::any_of(triangle.corners, [](const Corner& corner) { return corner.normal == kAbsent; });
+bool lacks_normals(const Surface& surface, std::size_t triangle) {
+  return surface.corner_normals.empty() ||
+         std::ranges::count(std::span{surface.corner_normals}.subspan(3 * triangle, 3), kAbsent) > 0;
 }
 
 /// Exporters write zeros or NaN for normals that they do not have.
 void drop_unusable_normals(Surface& surface) {
-  if (surface.normals.empty()) return;
   for (Vec3<float>& normal : surface.normals) normal = normalize(normal);
-  for (Triangle& triangle : surface.triangles) {
-    for (Corner& corner : triangle.corners) {
-      const bool usable = corner.normal != kAbsent && length(surface.normals[corner.normal]) > 0.5f;
-      if (!usable) corner.normal = kAbsent;
-    }
+  const auto is_usable = [](const Vec3<float>& normal) { return dot(normal, normal) > 0.25f; };
+  if (std::ranges::all_of(surface.normals, is_usable)) return;
+  for (std::uint32_t& index : surface.corner_normals) {
+    if (index != kAbsent && !is_usable(surface.normals[index])) index = kAbsent;
   }
 }
 
 void add_flat_normals(Surface& surface) {
-  for (Triangle& triangle : surface.triangles) {
-    if (!lacks_normals(triangle)) continue;
-    const auto point = [&](std::size_t i) { return surface.positions[triangle.corners[i].position]; };
-    for (Corner& corner : triangle.corners) corner.normal = surface.normals.size();
+  for (std::size_t triangle = 0; triangle < surface.triangle_count(); ++triangle) {
+    if (!lacks_normals(surface, triangle)) continue;
+    const auto point = [&](std::size_t i) { return surface.place_of(3 * triangle + i); };
+    std::fill_n(&surface.corner_normals[3 * triangle], 3, surface.normals.size());
     surface.normals.push_back(unit(cross(point(1) - point(0), point(2) - point(0))));
   }
 }
 
-}  // namespace
-
-std::vector<std::uint32_t> first_equal_positions(std::span<const Vec3<double>> positions) {
-  std::vector<std::uint32_t> firsts(positions.size());
-  std::vector<std::uint32_t> table(std::bit_ceil(2 * positions.size() + 1), kAbsent);
-  for (std::uint32_t i = 0; i < positions.size(); ++i) {
-    const auto bits = [&](std::uint32_t index) {
-      return std::bit_cast<std::array<std::uint64_t, 3>>(positions[index] + Vec3<double>{});  // -0 becomes 0
-    };
-    std::uint64_t hash = 0;
-    for (const std::uint64_t part : bits(i)) hash = std::rotl((hash ^ part ^ part >> 32) * 0x9e3779b97f4a7c15U, 32);
-    const auto slot = [&]() -> std::uint32_t& { return table[hash & (table.size() - 1)]; };
-    while (slot() != kAbsent && bits(slot()) != bits(i)) ++hash;
-    if (slot() == kAbsent) slot() = i;
-    firsts[i] = slot();
+bool wants_smoothing(const Surface& surface) {
+  for (std::size_t triangle = 0; triangle < surface.triangle_count(); ++triangle) {
+    if (surface.styles[triangle].smoothing != FaceStyle::kFlat && lacks_normals(surface, triangle)) return true;
   }
-  return firsts;
+  return false;
 }
+
+}  // namespace
 
 void complete_normals(Surface& surface) {
   drop_unusable_normals(surface);
-  const auto wants_smoothing = [](const Triangle& t) {
-    return t.style.smoothing != FaceStyle::kFlat && lacks_normals(t);
-  };
-  if (std::ranges::any_of(surface.triangles, wants_smoothing)) add_smooth_normals(surface);
-  if (!surface.normals.empty()) add_flat_normals(surface);
+  if (wants_smoothing(surface)) add_smooth_normals(surface);
+  if (!surface.corner_normals.empty()) add_flat_normals(surface);
 }
 
 }  // namespace sfumato

@@ -1,44 +1,75 @@
-// Wavefront OBJ: polygons, with colours after the coordinates as MeshLab and Blender write them.
+// Wavefront OBJ: polygons, with colours after the coordinates as MeshLab and Blender write them, or in ZBrush's notes.
 #include <fmt/format.h>
 
-#include <map>
+#include <charconv>
 
-#include "io/mesh/companions.hpp"
-#include "io/mesh/mtl.hpp"
+#include "base/require.hpp"
+#include "io/mesh/obj_materials.hpp"
 #include "io/mesh/readers.hpp"
 #include "io/mesh/surface.hpp"
 #include "io/mesh/text.hpp"
+#include "io/mesh/twins.hpp"
+#include "sfumato/limits.hpp"
 
 namespace sfumato {
 namespace {
 
+constexpr std::string_view kCopyAgain = "copy or export it again";
+
+/// A kind of thing that faces refer to by number.
+struct Kind {
+  std::string_view keyword;
+  std::string_view name;
+  std::optional<std::size_t> total{};  ///< In the whole file; counted only if a face looks ahead.
+};
+
 class ObjReader {
  public:
-  ObjReader(const Text& text, const WarningHandler& warn) : text_(text), warn_(warn) {}
+  ObjReader(const Text& text, const ModelFiles& files, const WarningHandler& warn)
+      : text_(text), warn_(warn), materials_(text, files, warn) {}
 
   Model read() {
+    refuse_gaps();
     for (std::string_view rest = text_.all(); !rest.empty();) read_statement(take_statement(rest));
     if (!surface_.colors.empty()) surface_.colors.resize(surface_.positions.size(), kUnpainted);
+    warn_if_cut_off();
 
-    Model model{.file = text_.file()};
-    bind_materials(model);
+    Model model{.file = text_.file(), .materials = materials_.bind(surface_)};
     model.nodes.push_back(to_node(std::move(surface_), model));
+    part_twin_faces(model.nodes.back().parts);
     return model;
   }
 
  private:
   static constexpr Float3 kUnpainted{1, 1, 1};
 
+  /// A download that is not finished has zeros where its missing pieces go.
+  void refuse_gaps() const {
+    const std::size_t gap = text_.all().find(std::string(512, '\0'));
+    if (gap == std::string_view::npos) return;
+    throw Error{{text_.locate(text_.all().substr(gap, 1)), "a piece of the file is blank", std::string{kCopyAgain}}};
+  }
+
+  /// The format has no count and no end mark, so there are only hints.
+  void warn_if_cut_off() const {
+    const bool lacks_faces = triangles_ == 0 && !surface_.uvs.empty();
+    const bool ends_in_a_face = stunted_face_end_ == text_.all().data() + text_.all().size();
+    if (!lacks_faces && !ends_in_a_face) return;
+    warn_({{text_.file()},
+           fmt::format("the file may be cut off, since it {}", lacks_faces ? "has UVs and no faces" : "ends in a face"),
+           std::string{kCopyAgain}});
+  }
+
   void read_statement(std::string_view rest) {
+    if (rest.starts_with("#MRGB ")) return read_polypaint(rest.substr(6));
     const std::string_view keyword = take_argument(rest);
     if (keyword == "v") return read_position(rest);
     if (keyword == "f") return read_face(rest);
     if (keyword == "vn") return surface_.normals.push_back(cast<float>(take_vector(rest)));
     if (keyword == "vt") return read_uv(rest);
     if (keyword == "s") return read_smoothing(take_argument(rest));
-    if (keyword == "mtllib") return read_libraries(as_name(rest));
-    if (keyword == "usemtl")
-      style_.material = material_ids_.try_emplace(as_name(rest), material_ids_.size()).first->second;
+    if (keyword == "mtllib") return materials_.read_libraries(as_name(rest));
+    if (keyword == "usemtl") style_.material = materials_.number_of(as_name(rest));
     if (keyword == "surf") {
       throw Error{{text_.locate(keyword), "free-form surfaces cannot be drawn", "export the model as polygons"}};
     }
@@ -49,14 +80,33 @@ class ObjReader {
     return {take_number(rest), take_number(rest), take_number(rest)};
   }
 
+  /// Each time that a list has doubled, asks for the memory to double it again.
+  void mind(std::size_t count, std::size_t& next_check, double bytes_each, std::string_view things) const {
+    if (count < next_check) return;
+    next_check = std::min<std::size_t>(2 * count, limits::kPrimitives + 1);
+    require_at_most(double(count), limits::kPrimitives, things, {text_.file()});
+    require_memory(bytes_each * double(count), fmt::format("over {} {}", count, things), {text_.file()});
+  }
+
   /// One more number is a weight, which polygons do not use; three more are a colour.
   void read_position(std::string_view rest) {
+    mind(surface_.positions.size() + 1, next_vertex_check_, sizeof(Vec3<double>), "vertices");
     surface_.positions.push_back(take_vector(rest));
     std::string_view ahead = rest;
     take_argument(ahead);
     if (take_argument(ahead).empty()) return;
     surface_.colors.resize(surface_.positions.size() - 1, kUnpainted);
     surface_.colors.push_back(to_array(cast<float>(take_vector(rest))));
+  }
+
+  /// Eight hexadecimal digits for each vertex in turn: a mask, red, green and blue.
+  void read_polypaint(std::string_view digits) {
+    for (digits = trimmed(digits); digits.size() >= 8; digits.remove_prefix(8)) {
+      std::uint32_t bits = 0;
+      if (std::from_chars(digits.data(), digits.data() + 8, bits, 16).ptr != digits.data() + 8) return;
+      const auto channel = [&](int shift) { return static_cast<float>((bits >> shift) & 0xff) / 255; };
+      surface_.colors.push_back({channel(16), channel(8), channel(0)});
+    }
   }
 
   void read_uv(std::string_view rest) {
@@ -72,10 +122,16 @@ class ObjReader {
   void read_face(std::string_view rest) {
     corners_.clear();
     for (std::string_view word = take_argument(rest); !word.empty(); word = take_argument(rest)) {
-      Corner& corner = corners_.emplace_back(index(take_field(word), surface_.positions.size(), "vertex"));
-      corner.uv = optional_index(take_field(word), surface_.uvs.size(), "texture coordinate");
-      corner.normal = optional_index(take_field(word), surface_.normals.size(), "normal");
+      Corner& corner = corners_.emplace_back(index(take_field(word), surface_.positions.size(), positions_));
+      corner.uv = optional_index(take_field(word), surface_.uvs.size(), uvs_);
+      corner.normal = optional_index(take_field(word), surface_.normals.size(), normals_);
     }
+    if (corners_.size() < 3) {
+      stunted_face_end_ = rest.data();
+      return;
+    }
+    triangles_ += corners_.size() - 2;
+    mind(triangles_, next_triangle_check_, sizeof(FaceStyle) + 3 * sizeof(Corner), "triangles");
     surface_.add_polygon(corners_, style_);
   }
 
@@ -85,75 +141,53 @@ class ObjReader {
     return field;
   }
 
-  /// Indices count from 1, or back from the latest.
-  [[nodiscard]] std::uint32_t index(std::string_view field, std::size_t count, std::string_view kind) const {
+  std::size_t total_of(Kind& kind) const {
+    if (kind.total) return *kind.total;
+    std::size_t total = 0;
+    for (std::string_view rest = text_.all(); !rest.empty();) {
+      std::string_view statement = take_statement(rest);
+      if (take_argument(statement) == kind.keyword) ++total;
+    }
+    return kind.total.emplace(total);
+  }
+
+  /// Indices count from 1, or back from the latest. A face may come before its vertices.
+  std::uint32_t index(std::string_view field, std::size_t so_far, Kind& kind) const {
     const auto written = text_.number<std::int64_t>(field);
-    const std::size_t found = written < 0 ? count + written : written - 1;
-    if (found < count) return found;
-    throw Error{{text_.locate(field), fmt::format("there is no {} {}: the file has {} so far", kind, written, count),
+    const std::size_t found = written < 0 ? so_far + written : written - 1;
+    if (found < so_far || (written > 0 && found < total_of(kind))) return found;
+    throw Error{{text_.locate(field),
+                 fmt::format("there is no {} {}: the file has {}", kind.name, written,
+                             written < 0 ? fmt::format("{} so far", so_far) : fmt::to_string(total_of(kind))),
                  "indices count from 1; export the model again"}};
   }
 
   /// Some exporters write indices for what they left out, or 0.
-  [[nodiscard]] std::uint32_t optional_index(std::string_view field, std::size_t count, std::string_view kind) const {
-    return field.empty() || field == "0" || count == 0 ? kAbsent : index(field, count, kind);
-  }
-
-  /// One name with spaces in it, or several names.
-  void read_libraries(std::string_view names) {
-    while (!names.empty()) {
-      const std::size_t end = lower_case(names).find(".mtl ");
-      const std::string_view name = names.substr(0, end == std::string::npos ? end : end + 4);
-      names = trimmed(names.substr(name.size()));
-      if (const auto file = find_library(name)) {
-        library_.read(*file);
-      } else {
-        warn_({text_.locate(name), fmt::format("cannot find the materials in '{}'", name), "put it beside this file"});
-        lacks_library_ = true;
-      }
-    }
-  }
-
-  /// A pair of files is often renamed, without the name inside.
-  [[nodiscard]] std::optional<std::filesystem::path> find_library(std::string_view name) const {
-    const auto file = find_companion(text_.file(), name);
-    return file ? file : find_companion(text_.file(), text_.file().stem().string() + ".mtl");
-  }
-
-  /// Faces are numbered by the names that they use, since a library may come after them.
-  void bind_materials(Model& model) {
-    std::vector<std::uint32_t> bound(material_ids_.size(), kAbsent);
-    std::vector<std::string> names;
-    for (const auto& [name, id] : material_ids_) {
-      if (library_.defines(name)) {
-        bound[id] = names.size();
-        names.emplace_back(name);
-      } else if (!lacks_library_ && !name.empty() && name != "(null)" && name != "None") {  // Blender's words for none
-        warn_({text_.locate(name), fmt::format("no material is named '{}', so a neutral one is used", name),
-               "define it in a file that 'mtllib' names"});
-      }
-    }
-    model.materials = library_.materials(names, warn_);
-    for (Triangle& triangle : surface_.triangles) {
-      if (triangle.style.material != kAbsent) triangle.style.material = bound[triangle.style.material];
-    }
+  std::uint32_t optional_index(std::string_view field, std::size_t so_far, Kind& kind) const {
+    const bool is_absent = field.empty() || field == "0" || (so_far == 0 && total_of(kind) == 0);
+    return is_absent ? kAbsent : index(field, so_far, kind);
   }
 
   const Text& text_;
   const WarningHandler& warn_;
+  ObjMaterials materials_;
   Surface surface_;
   FaceStyle style_;
   std::vector<Corner> corners_;
-  std::map<std::string_view, std::uint32_t> material_ids_;
-  MtlLibrary library_;
-  bool lacks_library_ = false;
+  Kind positions_{"v", "vertex"};
+  Kind uvs_{"vt", "texture coordinate"};
+  Kind normals_{"vn", "normal"};
+  std::size_t triangles_ = 0;
+  std::size_t next_vertex_check_ = 1 << 20;
+  std::size_t next_triangle_check_ = 1 << 20;
+  const char* stunted_face_end_ = nullptr;  ///< Of the latest face with too few corners.
 };
 
 }  // namespace
 
-Model read_obj(std::string_view bytes, const std::filesystem::path& file, const WarningHandler& warn) {
-  const Text text{bytes, file};
-  return ObjReader{text, warn}.read();
+Model read_obj(std::string_view bytes, const ModelFiles& files, const WarningHandler& warn) {
+  const Text text{without_padding(bytes), files.model()};
+  return ObjReader{text, files, warn}.read();
 }
 
 }  // namespace sfumato

@@ -25,6 +25,11 @@ class OffReader {
     const auto faces = take<std::uint32_t>();
     for (std::uint32_t i = 0; i < vertices; ++i) read_vertex();
     for (std::uint32_t i = 0; i < faces; ++i) read_face();
+    while (!rest_.empty()) {
+      line_ = take_line(rest_);
+      if (!has_arguments(4)) continue;  // edges may follow
+      throw Error{{text_.locate(line_), "the file has more lines than its counts say", "export it again"}};
+    }
     surface_.paint_triangles(triangle_colors_);
     return std::move(surface_);
   }
@@ -72,7 +77,7 @@ class OffReader {
       corners_.push_back({.position = index, .normal = has('N') ? index : kAbsent});
     }
     surface_.add_polygon(corners_, {});
-    if (has_arguments(3)) triangle_colors_.resize(surface_.triangles.size(), to_array(cast<float>(take_vector())));
+    if (has_arguments(3)) triangle_colors_.resize(surface_.triangle_count(), to_array(cast<float>(take_vector())));
   }
 
   const Text& text_;

@@ -15,24 +15,29 @@ struct Columns {
   [[nodiscard]] Vec3<double> in(const PlyRow& row) const { return {row[*x], row[*y], row[*z]}; }
 };
 
+/// From the constant term of its spherical harmonics (Kerbl et al. 2023).
+Vec3<double> color_of_splat(const Vec3<double>& term) { return min(splat(0.5) + term * 0.2820948, splat(1.0)); }
+
 class PlyReader {
  public:
   PlyReader(std::string_view bytes, const std::filesystem::path& file) : ply_(bytes, file), model_{.file = file} {}
 
-  Model read(const WarningHandler& warn) {
+  Model read(const ModelFiles& files, const WarningHandler& warn) {
     const auto vertices = std::ranges::find(ply_.elements(), "vertex", &PlyElement::name);
     if (vertices == ply_.elements().end()) return model_;
     describe_vertices(*vertices);
-    read_materials(warn);
+    make_room();
+    read_materials(files, warn);
     for (const PlyElement& element : ply_.elements()) {
       if (&element == &*vertices) {
-        read_vertices(element);
+        read_vertices(element, warn);
       } else if (element.name == "face" || element.name == "tristrips") {
         read_faces(element);
       } else {
         for (std::uint32_t i = 0; i < element.count; ++i) ply_.read_row(element);
       }
     }
+    if (const std::size_t bytes = ply_.bytes_left(); bytes > 0) warn(left_over(model_.file, bytes));
     surface_.paint_triangles(triangle_colors_);
     model_.nodes.push_back(to_node(std::move(surface_), model_));
     return std::move(model_);
@@ -45,6 +50,14 @@ class PlyReader {
     normal_ = {element.find({"nx", "normal_x"}), element.find({"ny", "normal_y"}), element.find({"nz", "normal_z"})};
     u_ = element.find({"s", "u", "texture_u", "texture_s"});
     v_ = element.find({"t", "v", "texture_v", "texture_t"});
+  }
+
+  void make_room() {
+    const auto faces = std::ranges::find(ply_.elements(), "face", &PlyElement::name);
+    const std::size_t triangles = faces == ply_.elements().end() ? 0 : faces->count;
+    require_room_for_mesh(vertex_count_, triangles, model_.file);
+    surface_.reserve(vertex_count_, triangles);
+    if (normal_) surface_.normals.reserve(vertex_count_);
     if (u_ && v_) surface_.uvs.resize(vertex_count_);
   }
 
@@ -55,26 +68,30 @@ class PlyReader {
     return color;
   }
 
-  void read_materials(const WarningHandler& warn) {
+  void read_materials(const ModelFiles& files, const WarningHandler& warn) {
     Bitmaps bitmaps;
     for (const std::string& name : ply_.textures()) bitmaps[name] = nullptr;
-    read_textures(bitmaps, model_.file, warn);
+    read_textures(bitmaps, files, model_.file, warn);
     for (const std::string& name : ply_.textures()) {
       Material& material = model_.materials.emplace_back(Material{.name = name, .roughness = {0.6f}});
       if (bitmaps[name]) material.color = {{1, 1, 1}, Texture{.bitmap = bitmaps[name], .srgb = true}};
     }
   }
 
-  void read_vertices(const PlyElement& element) {
+  void read_vertices(const PlyElement& element, const WarningHandler& warn) {
     const Columns position{element.find({"x"}), element.find({"y"}), element.find({"z"})};
     if (!position) throw Error{{{model_.file}, "its vertices lack x, y or z", "export it again, uncompressed"}};
     const Columns color = color_columns(element);
-    surface_.positions.reserve(element.count);
+    const Columns splat_color{element.find({"f_dc_0"}), element.find({"f_dc_1"}), element.find({"f_dc_2"})};
+    if (splat_color) warn({{model_.file}, "its Gaussian splats are drawn as solid points", "export a mesh instead"});
+    if (color || splat_color) surface_.colors.reserve(element.count);
     for (std::uint32_t i = 0; i < element.count; ++i) {
       const PlyRow& row = ply_.read_row(element);
       surface_.positions.push_back(position.in(row));
       if (normal_) surface_.normals.push_back(cast<float>(normal_.in(row)));
-      if (color) surface_.colors.push_back(to_array(cast<float>(color.in(row))));
+      if (color || splat_color) {
+        surface_.colors.push_back(to_array(cast<float>(color ? color.in(row) : color_of_splat(splat_color.in(row)))));
+      }
       if (u_ && v_) surface_.uvs[i] = {float(row[*u_]), float(row[*v_])};
     }
   }
@@ -86,7 +103,6 @@ class PlyReader {
     const auto texture = element.find({"texnumber"});
     const Columns color = color_columns(element);
     const bool strips = element.name == "tristrips";
-    surface_.triangles.reserve(surface_.triangles.size() + element.count);
     for (std::uint32_t i = 0; i < element.count; ++i) {
       const PlyRow& row = ply_.read_row(element);
       const double material = texture ? row[*texture] : 0;
@@ -97,7 +113,7 @@ class PlyReader {
       } else {
         add_face(row.list(*indices), uvs ? row.list(*uvs) : std::span<const double>{}, style);
       }
-      if (color) triangle_colors_.resize(surface_.triangles.size(), to_array(cast<float>(color.in(row))));
+      if (color) triangle_colors_.resize(surface_.triangle_count(), to_array(cast<float>(color.in(row))));
     }
   }
 
@@ -140,8 +156,8 @@ class PlyReader {
 
 }  // namespace
 
-Model read_ply(std::string_view bytes, const std::filesystem::path& file, const WarningHandler& warn) {
-  return PlyReader{bytes, file}.read(warn);
+Model read_ply(std::string_view bytes, const ModelFiles& files, const WarningHandler& warn) {
+  return PlyReader{bytes, files.model()}.read(files, warn);
 }
 
 }  // namespace sfumato

@@ -100,53 +100,74 @@ Error PlyFile::too_short() const {
 
 Location PlyFile::place() const { return order_ ? Location{text_.file()} : text_.locate(rest_.substr(0, 0)); }
 
-template <class T>
-double PlyFile::take_binary() {
-  if (rest_.size() < sizeof(T)) throw too_short();
-  const T value = load<T>(rest_.data(), *order_);
-  rest_.remove_prefix(sizeof(T));
-  return static_cast<double>(value);
+std::size_t PlyFile::bytes_left() const {
+  return std::ranges::all_of(rest_, [](char c) { return c >= 0 && c <= ' '; }) ? 0 : rest_.size();
 }
 
-inline double PlyFile::take(PlyType type) {
-  if (!order_) return text_.number<double>(take_word(rest_));
+template <class T>
+void PlyFile::take_binary(std::span<double> values) {
+  if (rest_.size() < values.size() * sizeof(T)) throw too_short();
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = static_cast<double>(load<T>(&rest_[i * sizeof(T)], *order_));
+  rest_.remove_prefix(values.size() * sizeof(T));
+}
+
+[[gnu::always_inline]] inline void PlyFile::take(PlyType type, std::span<double> values) {
+  if (!order_) {
+    for (double& value : values) value = text_.number<double>(take_word(rest_));
+    return;
+  }
   switch (type) {
     case PlyType::kInt8:
-      return take_binary<std::int8_t>();
+      return take_binary<std::int8_t>(values);
     case PlyType::kUint8:
-      return take_binary<std::uint8_t>();
+      return take_binary<std::uint8_t>(values);
     case PlyType::kInt16:
-      return take_binary<std::int16_t>();
+      return take_binary<std::int16_t>(values);
     case PlyType::kUint16:
-      return take_binary<std::uint16_t>();
+      return take_binary<std::uint16_t>(values);
     case PlyType::kInt32:
-      return take_binary<std::int32_t>();
+      return take_binary<std::int32_t>(values);
     case PlyType::kUint32:
-      return take_binary<std::uint32_t>();
+      return take_binary<std::uint32_t>(values);
     case PlyType::kInt64:
-      return take_binary<std::int64_t>();
+      return take_binary<std::int64_t>(values);
     case PlyType::kUint64:
-      return take_binary<std::uint64_t>();
+      return take_binary<std::uint64_t>(values);
     case PlyType::kFloat:
-      return take_binary<float>();
+      return take_binary<float>(values);
     case PlyType::kDouble:
-      break;
+      return take_binary<double>(values);
   }
-  return take_binary<double>();
+}
+
+std::size_t PlyFile::take_length(const PlyProperty& list) {
+  double length = 0;
+  take(*list.length_type, {&length, 1});
+  const bool possible = length >= 0 && length <= double(text_.all().size()) && length == double(std::int64_t(length));
+  if (possible) return static_cast<std::size_t>(length);
+  throw Error{{place(), fmt::format("a list of '{}' cannot be {} long", list.name, length), kExportAgain}};
+}
+
+/// Otherwise a wrong count or a missing property would shift all that follows, unnoticed.
+void PlyFile::end_line(const PlyElement& element) {
+  const std::string_view more = trimmed(take_line(rest_));
+  if (more.empty() || more.starts_with('#') || more.front() == '\0' || more.front() == '\x1a') return;
+  throw Error{{text_.locate(more), fmt::format("this line does not fit the header's '{}'", element.name),
+               "check the header's counts and properties, or export the file again"}};
 }
 
 const PlyRow& PlyFile::read_row(const PlyElement& element) {
-  row_.values_.clear();
-  row_.starts_.assign(1, 0);
-  for (const PlyProperty& property : element.properties) {
-    const double length = property.length_type ? take(*property.length_type) : 1;
-    const bool possible = length >= 0 && length == std::floor(length) && length <= double(text_.all().size());
-    if (!possible) {
-      throw Error{{place(), fmt::format("a list of '{}' cannot be {} long", property.name, length), kExportAgain}};
-    }
-    for (auto left = static_cast<std::size_t>(length); left > 0; --left) row_.values_.push_back(take(property.type));
-    row_.starts_.push_back(row_.values_.size());
+  row_.starts_.resize(element.properties.size() + 1);
+  std::size_t end = 0;
+  for (std::size_t i = 0; i < element.properties.size(); ++i) {
+    const PlyProperty& property = element.properties[i];
+    const std::size_t length = property.length_type ? take_length(property) : 1;
+    if (row_.values_.size() < end + length) row_.values_.resize(end + length);
+    take(property.type, std::span{row_.values_}.subspan(end, length));
+    row_.starts_[i + 1] = end += length;
   }
+  if (!order_) end_line(element);
   return row_;
 }
 

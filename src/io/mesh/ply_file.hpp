@@ -40,7 +40,7 @@ class PlyRow {
 
  private:
   friend class PlyFile;
-  std::vector<double> values_;
+  std::vector<double> values_;  ///< As long as the longest row so far.
   std::vector<std::size_t> starts_;
 };
 
@@ -56,6 +56,9 @@ class PlyFile {
   /// Rows must be read in the file's order. Each lasts until the next is read.
   const PlyRow& read_row(const PlyElement& element);
 
+  /// After the last row, but for spaces and zeros.
+  [[nodiscard]] std::size_t bytes_left() const;
+
   /// Where the last row ended.
   [[nodiscard]] Location place() const;
 
@@ -64,9 +67,11 @@ class PlyFile {
   [[nodiscard]] PlyType type_named(std::string_view word) const;
   [[nodiscard]] std::size_t least_size(std::size_t list_length) const;
   [[nodiscard]] Error too_short() const;
-  double take(PlyType type);
+  void take(PlyType type, std::span<double> values);
   template <class T>
-  double take_binary();
+  void take_binary(std::span<double> values);
+  std::size_t take_length(const PlyProperty& list);
+  void end_line(const PlyElement& element);
 
   Text text_;
   std::string_view rest_;

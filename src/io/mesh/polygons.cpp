@@ -3,43 +3,50 @@
 
 #include <algorithm>
 
+#include "base/require.hpp"
 #include "io/mesh/surface.hpp"
+#include "sfumato/limits.hpp"
 
 namespace sfumato {
 namespace {
 
 class Polygon {
  public:
-  Polygon(std::span<Triangle> fan, std::span<const Vec3<double>> positions) : fan_(fan), positions_(positions) {
-    for (const Triangle& triangle : fan) normal_ += area(triangle.corners[0], triangle.corners[1], triangle.corners[2]);
+  Polygon(Surface& surface, const Fan& fan)
+      : surface_(surface), first_(3 * std::size_t{fan.first}), end_(first_ + 3 * std::size_t{fan.count}) {
+    for (std::size_t i = first_; i < end_; i += 3) normal_ += area(corner(i), corner(i + 1), corner(i + 2));
   }
 
   /// A fan that strays outside its polygon has a triangle that faces backward.
   [[nodiscard]] bool fan_covers_it() const {
-    return std::ranges::all_of(fan_,
-                               [&](const Triangle& t) { return turn(t.corners[0], t.corners[1], t.corners[2]) >= 0; });
+    for (std::size_t i = first_; i < end_; i += 3) {
+      if (turn(corner(i), corner(i + 1), corner(i + 2)) < 0) return false;
+    }
+    return true;
   }
 
   void cut_ears() {
-    std::vector<Corner> ring{fan_[0].corners[0], fan_[0].corners[1]};
-    for (const Triangle& triangle : fan_) ring.push_back(triangle.corners[2]);
+    std::vector<Corner> ring{corner(first_), corner(first_ + 1)};
+    for (std::size_t i = first_; i < end_; i += 3) ring.push_back(corner(i + 2));
 
     std::size_t tip = 0;
     bool tangled = false;  // an outline that crosses itself may run out of ears
-    for (Triangle& triangle : fan_) {
+    for (std::size_t i = first_; i < end_; i += 3) {
       const auto ear = [&] {
         const std::size_t count = ring.size();
         return std::array{ring[(tip + count - 1) % count], ring[tip % count], ring[(tip + 1) % count]};
       };
       for (std::size_t tries = 1; !tangled && !is_ear(ear(), ring); ++tries, ++tip) tangled = tries == ring.size();
-      triangle.corners = ear();
+      for (std::size_t k = 0; k < 3; ++k) surface_.set_corner(i + k, ear()[k]);
       tip %= ring.size();
       ring.erase(ring.begin() + static_cast<std::ptrdiff_t>(tip));
+      tip += ring.size() - 1;  // only the corners beside an ear can have become ears
     }
   }
 
  private:
-  [[nodiscard]] const Vec3<double>& place(const Corner& corner) const { return positions_[corner.position]; }
+  [[nodiscard]] Corner corner(std::size_t index) const { return surface_.corner(index); }
+  [[nodiscard]] const Vec3<double>& place(const Corner& at) const { return surface_.positions[at.position]; }
   [[nodiscard]] Vec3<double> area(const Corner& a, const Corner& b, const Corner& c) const {
     return cross(place(b) - place(a), place(c) - place(a));
   }
@@ -58,23 +65,20 @@ class Polygon {
     return bend == 0 || (bend > 0 && std::ranges::none_of(ring, inside));
   }
 
-  std::span<Triangle> fan_;
-  std::span<const Vec3<double>> positions_;
+  Surface& surface_;
+  std::size_t first_, end_;  ///< Of its corners in the surface.
   Vec3<double> normal_{};
 };
 
 }  // namespace
 
-void Surface::add_polygon(std::span<const Corner> corners, FaceStyle style) {
-  if (corners.size() > 3) fans.push_back({std::uint32_t(triangles.size()), std::uint32_t(corners.size() - 2)});
-  for (std::size_t i = 2; i < corners.size(); ++i)
-    triangles.push_back({{corners[0], corners[i - 1], corners[i]}, style});
-}
-
-void cut_concave_polygons(Surface& surface) {
+void cut_concave_polygons(Surface& surface, const std::filesystem::path& file) {
+  const Location where{file};
   tbb::parallel_for_each(surface.fans, [&](const Fan& fan) {
-    Polygon polygon{std::span{surface.triangles}.subspan(fan.first, fan.count), surface.positions};
-    if (!polygon.fan_covers_it()) polygon.cut_ears();
+    Polygon polygon{surface, fan};
+    if (polygon.fan_covers_it()) return;
+    require_at_most(fan.count + 2, limits::kConcaveCorners, "corners in one concave face", where);
+    polygon.cut_ears();
   });
 }
 

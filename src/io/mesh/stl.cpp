@@ -2,6 +2,7 @@
 #include "io/mesh/readers.hpp"
 #include "io/mesh/surface.hpp"
 #include "io/mesh/text.hpp"
+#include "io/mesh/welder.hpp"
 
 namespace sfumato {
 namespace {
@@ -18,31 +19,50 @@ std::size_t binary_size(std::string_view bytes) {
 /// Binary files may start with "solid" too, but their count or their first facets hold a zero byte.
 bool is_text(std::string_view bytes) {
   const std::string start = lower_case(bytes.substr(0, 4 * kHeaderBytes));
-  return bytes.size() != binary_size(bytes) && start.find("solid") != std::string::npos &&
+  const auto has = [&](const char* word) { return start.find(word) != std::string::npos; };
+  return bytes.size() != binary_size(bytes) && (has("solid") || has("facet")) &&
          start.find('\0', 80) == std::string::npos;
 }
 
-Surface read_binary(std::string_view bytes, const std::filesystem::path& file) {
+/// STL repeats a vertex for each facet that has it.
+Corner add_corner(const Vec3<double>& place, Surface& surface, Welder& welder) {
+  const auto newest = static_cast<std::uint32_t>(surface.positions.size());
+  surface.positions.push_back(place);
+  const std::uint32_t first = welder.first_equal(newest);
+  if (first != newest) surface.positions.pop_back();
+  return {first};
+}
+
+Surface read_binary(std::string_view bytes, const std::filesystem::path& file, const WarningHandler& warn) {
   std::size_t size = binary_size(bytes);
   if (bytes.size() < size) throw cut_off(file, size, bytes.size());
   if (size == kHeaderBytes) size = bytes.size();  // a writer that streams leaves the count at 0
+  if (const std::string_view rest = bytes.substr(size);
+      rest.size() >= kFacetBytes && rest.find_first_not_of('\0') != std::string_view::npos) {
+    warn(left_over(file, rest.size()));
+  }
 
   const std::size_t count = (size - kHeaderBytes) / kFacetBytes;
+  const std::size_t vertices = count / 2 + 2;  // of a closed surface
+  require_room_for_mesh(vertices, count, file);
   Surface surface;
-  surface.positions.reserve(3 * count);
-  surface.triangles.reserve(count);
-  for (std::uint32_t facet = 0; facet < count; ++facet) {
+  surface.reserve(vertices * 9 / 8, count);
+  Welder welder{surface.positions, vertices};
+  for (std::size_t facet = 0; facet < count; ++facet) {
     const auto number = [&](std::size_t i) {
       return load<float>(&bytes[kHeaderBytes + facet * kFacetBytes + i * sizeof(float)], std::endian::little);
     };
-    for (const std::size_t i : {3, 6, 9}) surface.positions.push_back({number(i), number(i + 1), number(i + 2)});
-    surface.triangles.push_back({{Corner{3 * facet}, Corner{3 * facet + 1}, Corner{3 * facet + 2}}, kFacet});
+    const auto corner = [&](std::size_t i) {
+      return add_corner({number(i), number(i + 1), number(i + 2)}, surface, welder);
+    };
+    surface.add_polygon(std::array{corner(3), corner(6), corner(9)}, kFacet);
   }
   return surface;
 }
 
 Surface read_text(const Text& text, const WarningHandler& warn) {
   Surface surface;
+  Welder welder{surface.positions, 0};
   std::vector<Corner> loop;
   bool closed = false;
   std::string_view rest = text.all();
@@ -50,14 +70,15 @@ Surface read_text(const Text& text, const WarningHandler& warn) {
   for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest)) {
     const std::string keyword = lower_case(word);
     if (keyword == "vertex") {
-      loop.push_back({std::uint32_t(surface.positions.size())});
-      surface.positions.push_back({number(), number(), number()});
+      loop.push_back(add_corner({number(), number(), number()}, surface, welder));
     } else if (keyword == "endloop" || keyword == "endfacet") {
       surface.add_polygon(loop, kFacet);
       loop.clear();
     } else if (keyword == "solid" || keyword == "endsolid") {
       closed = keyword == "endsolid";
-      take_line(rest);  // its name
+      std::string_view ahead = rest;
+      if (lower_case(take_line(ahead).substr(0, 512)).find(" outer loop") == std::string::npos)
+        rest = ahead;  // its name
     }
   }
   if (!loop.empty()) throw Error{{text.locate(rest), "the file is cut off inside a facet", "copy or export it again"}};
@@ -68,11 +89,7 @@ Surface read_text(const Text& text, const WarningHandler& warn) {
 }  // namespace
 
 Model read_stl(std::string_view bytes, const std::filesystem::path& file, const WarningHandler& warn) {
-  Surface surface = is_text(bytes) ? read_text(Text{bytes, file}, warn) : read_binary(bytes, file);
-  const std::vector<std::uint32_t> shared = first_equal_positions(surface.positions);
-  for (Triangle& triangle : surface.triangles) {
-    for (Corner& corner : triangle.corners) corner.position = shared[corner.position];
-  }
+  Surface surface = is_text(bytes) ? read_text(Text{bytes, file}, warn) : read_binary(bytes, file, warn);
   Model model{.file = file, .up = UpAxis::kZ};
   model.nodes.push_back(to_node(std::move(surface), model));
   return model;

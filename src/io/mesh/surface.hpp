@@ -28,11 +28,6 @@ struct FaceStyle {
   std::uint32_t smoothing = 1;       ///< Faces without normals blend only with those of the same number.
 };
 
-struct Triangle {
-  std::array<Corner, 3> corners{};
-  FaceStyle style{};
-};
-
 /// The triangles that one polygon became.
 struct Fan {
   std::uint32_t first = 0;
@@ -46,8 +41,26 @@ struct Surface {
   bool colors_are_integers = false;
   std::vector<Float2> uvs{};  ///< From the bottom left.
   std::vector<Vec3<float>> normals{};
-  std::vector<Triangle> triangles{};
+
+  /// Three to a triangle. Those of UVs and of normals are empty until some corner has one.
+  std::vector<std::uint32_t> corner_positions{}, corner_uvs{}, corner_normals{};
+  std::vector<FaceStyle> styles{};  ///< One for each triangle.
   std::vector<Fan> fans{};
+
+  [[nodiscard]] std::size_t triangle_count() const { return styles.size(); }
+  [[nodiscard]] const Vec3<double>& place_of(std::size_t corner) const { return positions[corner_positions[corner]]; }
+  [[nodiscard]] Corner corner(std::size_t index) const {
+    return {corner_positions[index], corner_uvs.empty() ? kAbsent : corner_uvs[index],
+            corner_normals.empty() ? kAbsent : corner_normals[index]};
+  }
+  /// To one of the corners that it already has.
+  void set_corner(std::size_t index, const Corner& to) {
+    corner_positions[index] = to.position;
+    if (!corner_uvs.empty()) corner_uvs[index] = to.uv;
+    if (!corner_normals.empty()) corner_normals[index] = to.normal;
+  }
+
+  void reserve(std::size_t vertices, std::size_t triangles);
 
   /// Positions may come later. A polygon of fewer than three corners is dropped.
   void add_polygon(std::span<const Corner> corners, FaceStyle style);
@@ -56,14 +69,17 @@ struct Surface {
   void paint_triangles(std::span<const Float3> triangle_colors);
 };
 
+/// Throws if a mesh is past the limits, or will not fit in memory.
+void require_room_for_mesh(std::size_t vertices, std::size_t triangles, const std::filesystem::path& file);
+
+/// For a file that goes on after what its header counts.
+Diagnostic left_over(const std::filesystem::path& file, std::size_t bytes);
+
 /// For a format that counts vertices from 0.
 Error no_such_vertex(const Location& where, double index, std::size_t count);
 
 /// Cuts anew the polygons that a fan does not cover, which are the concave ones.
-void cut_concave_polygons(Surface& surface);
-
-/// For each position, the index of the first that equals it.
-std::vector<std::uint32_t> first_equal_positions(std::span<const Vec3<double>> positions);
+void cut_concave_polygons(Surface& surface, const std::filesystem::path& file);
 
 /// Leaves every corner with a unit normal, smooth but for creases; or none, if all faces are flat.
 void complete_normals(Surface& surface);

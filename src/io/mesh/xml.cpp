@@ -1,0 +1,87 @@
+#include "io/mesh/xml.hpp"
+
+#include <expat.h>
+#include <fmt/format.h>
+
+#include <exception>
+#include <memory>
+#include <new>
+
+#include "base/require.hpp"
+#include "sfumato/limits.hpp"
+
+namespace sfumato {
+namespace {
+
+std::string_view without_prefix(std::string_view name) { return name.substr(name.find(':') + 1); }
+
+Location place_of(XML_Parser parser, const std::filesystem::path& file) {
+  return {file, static_cast<int>(XML_GetCurrentLineNumber(parser))};
+}
+
+struct Reading {
+  XML_Parser parser;
+  const std::filesystem::path& file;
+  const XmlHandlers& handlers;
+  int depth = 0;
+  std::exception_ptr fault{};
+
+  /// An exception must not pass through Expat, which is C.
+  void guard(const auto& work) {
+    try {
+      if (!fault) work();
+    } catch (...) {
+      fault = std::current_exception();
+      XML_StopParser(parser, XML_FALSE);
+    }
+  }
+
+  static void open(void* self, const char* name, const char** attributes) {
+    Reading& reading = *static_cast<Reading*>(self);
+    reading.guard([&] {
+      const XmlTag tag{without_prefix(name), attributes, reading.parser, reading.file};
+      if (++reading.depth > limits::kNesting)
+        require_at_most(reading.depth, limits::kNesting, "levels of tags", tag.where());
+      reading.handlers.open(tag);
+    });
+  }
+
+  static void close(void* self, const char* name) {
+    Reading& reading = *static_cast<Reading*>(self);
+    --reading.depth;
+    reading.guard([&] { reading.handlers.close(without_prefix(name)); });
+  }
+};
+
+}  // namespace
+
+std::string_view XmlTag::operator[](std::string_view attribute) const {
+  for (const char* const* pair = attributes; *pair != nullptr; pair += 2) {
+    if (without_prefix(pair[0]) == attribute) return pair[1];
+  }
+  return {};
+}
+
+Location XmlTag::where() const { return place_of(parser, file); }
+
+void read_xml(std::string_view text, const std::filesystem::path& file, const XmlHandlers& handlers) {
+  const std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser{XML_ParserCreate(nullptr), XML_ParserFree};
+  if (!parser) throw std::bad_alloc{};
+  Reading reading{parser.get(), file, handlers};
+  XML_SetUserData(parser.get(), &reading);
+  XML_SetElementHandler(parser.get(), Reading::open, Reading::close);
+
+  for (bool is_last = false; !is_last;) {
+    const std::string_view piece = text.substr(0, 1 << 24);  // Expat copies each
+    text.remove_prefix(piece.size());
+    is_last = text.empty();
+    if (XML_Parse(parser.get(), piece.data(), static_cast<int>(piece.size()), XML_Bool{is_last}) == XML_STATUS_OK)
+      continue;
+    if (reading.fault) std::rethrow_exception(reading.fault);
+    throw Error{{place_of(parser.get(), file),
+                 fmt::format("the XML is cut off or damaged: {}", XML_ErrorString(XML_GetErrorCode(parser.get()))),
+                 "copy or export it again"}};
+  }
+}
+
+}  // namespace sfumato
