@@ -29,8 +29,10 @@ struct TextureView {
   float bias = 0;
 };
 
+inline constexpr float kBrightestTexel = 1e12f;
+
 /// Negative values and NaN, which lossy files hold, become 0; and infinity becomes finite.
-inline float to_usable(float value) { return min(max(value, 0), 1e12f); }
+inline float to_usable(float value) { return min(max(value, 0), kBrightestTexel); }
 
 inline float half_to_float(std::uint16_t half) {
   const std::uint32_t size = half & 0x7fffU;

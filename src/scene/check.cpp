@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "scene/suggest.hpp"
 
 namespace sfumato {
@@ -19,19 +21,24 @@ void Check::bitmap(std::string_view name, const Bitmap* bitmap) const {
        "give it at least one texel, 1 to 4 channels, and rows with no padding");
 }
 
+void Check::light(const Color& color, float strength) const {
+  value("color", color, kNotNegative);
+  value("strength", strength, kNotNegative);
+  value("color times strength", std::ranges::max(color) * strength, kNotNegative);
+}
+
 void Check::lamp(const Lamp& lamp) const {
-  value("color", lamp.color, kNotNegative);
-  value("strength", lamp.strength, kNotNegative);
+  light(lamp.color, lamp.strength);
   value("size", lamp.size, kNotNegative);
   value("radius", lamp.radius, kNotNegative);
-  value("cone", lamp.cone, {0, 180});
-  value("angle", lamp.angle, {0, 180});
+  value("cone", lamp.cone, range::kLampAngle);
+  value("angle", lamp.angle, range::kLampAngle);
   that(lamp.cone[0] <= lamp.cone[1], "the inner cone is wider than the outer", "give cone as [inner, outer]");
 }
 
 void Check::material(const Material& material) const {
-  const auto textured = [this](std::string_view name, const auto& property, const Range& range) {
-    value(name, property.factor, range);
+  const auto textured = [this](std::string_view name, const auto& property, const Limits& limits) {
+    value(name, property.factor, limits);
     if (!property.texture) return;
     const Texture& texture = *property.texture;
     bitmap(name, texture.bitmap.get());
@@ -40,28 +47,29 @@ void Check::material(const Material& material) const {
     value("a texture's gain or bias", Float2{texture.gain, texture.bias});
     value("a texture's uv_transform", texture.uv_transform);
   };
+  // Exporters write colours above 1, which count as 1. Only a scene file is held to that.
   textured("color", material.color, kNotNegative);
-  textured("roughness", material.roughness, kZeroToOne);
-  textured("metallic", material.metallic, kZeroToOne);
-  textured("specular", material.specular, kZeroToOne);
+  textured("roughness", material.roughness, kUnit);
+  textured("metallic", material.metallic, kUnit);
+  textured("specular", material.specular, kUnit);
   textured("specular_color", material.specular_color, kNotNegative);
-  textured("transmission", material.transmission, kZeroToOne);
+  textured("transmission", material.transmission, kUnit);
   textured("emission", material.emission, kNotNegative);
-  textured("opacity", material.opacity, kZeroToOne);
-  textured("normal", material.normal, kFinite);
-  textured("clearcoat", material.clearcoat, kZeroToOne);
-  textured("clearcoat_roughness", material.clearcoat_roughness, kZeroToOne);
-  textured("clearcoat_normal", material.clearcoat_normal, kFinite);
+  textured("opacity", material.opacity, kUnit);
+  textured("normal", material.normal, kAnyNumber);
+  textured("clearcoat", material.clearcoat, kUnit);
+  textured("clearcoat_roughness", material.clearcoat_roughness, kUnit);
+  textured("clearcoat_normal", material.clearcoat_normal, kAnyNumber);
   textured("sheen", material.sheen, kNotNegative);
-  textured("sheen_roughness", material.sheen_roughness, kZeroToOne);
-  textured("anisotropy", material.anisotropy, kZeroToOne);
-  textured("iridescence", material.iridescence, kZeroToOne);
+  textured("sheen_roughness", material.sheen_roughness, kUnit);
+  textured("anisotropy", material.anisotropy, kUnit);
+  textured("iridescence", material.iridescence, kUnit);
   textured("iridescence_thickness", material.iridescence_thickness, kNotNegative);
   value("ior", material.ior, kPositive);
   value("iridescence_ior", material.iridescence_ior, kPositive);
   value("anisotropy_rotation", material.anisotropy_rotation);
   value("opacity_cutoff", material.opacity_cutoff);
-  value("attenuation_color", material.attenuation_color, kZeroToOne);
+  value("attenuation_color", material.attenuation_color, kUnit);
   that(material.attenuation_distance > 0, "attenuation_distance is not above 0", "leave it out for a clear solid");
 }
 
@@ -77,11 +85,8 @@ void Check::fail(std::string_view problem, std::string_view remedy) const {
   throw Error({.where = {.file = file_}, .problem = whole, .remedy = std::string(remedy)});
 }
 
-void Check::out_of_range(std::string_view name, double given, const Range& range) const {
-  std::string allowed = "a finite number";
-  if (range.low > kFinite.low) allowed += fmt::format(", {} {}", range.includes_low ? "at least" : "above", range.low);
-  if (range.high < kFinite.high) allowed += fmt::format(" and at most {}", range.high);
-  fail(fmt::format("{} is {:g}", name, given), "it must be " + allowed);
+void Check::out_of_range(std::string_view name, double given, const Limits& limits) const {
+  fail(fmt::format("{} is {:g}", name, given), "it must be " + requirement_for(given, limits));
 }
 
 }  // namespace sfumato

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cmath>
-#include <limits>
 #include <optional>
 #include <ranges>
 #include <string>
@@ -11,25 +10,12 @@
 #include <utility>
 #include <vector>
 
+#include "scene/ranges.hpp"
 #include "sfumato/error.hpp"
 #include "sfumato/material.hpp"
 #include "sfumato/optics.hpp"
 
 namespace sfumato {
-
-/// The numbers that a value may be. Never NaN or infinity.
-struct Range {
-  double low = -std::numeric_limits<float>::max();
-  double high = std::numeric_limits<float>::max();
-  bool includes_low = true;
-
-  [[nodiscard]] bool holds(double value) const { return (includes_low ? value >= low : value > low) && value <= high; }
-};
-
-inline constexpr Range kFinite{};
-inline constexpr Range kNotNegative{.low = 0};
-inline constexpr Range kPositive{.low = 0, .includes_low = false};
-inline constexpr Range kZeroToOne{0, 1};
 
 /// Checks the values of one thing, and throws an Error that names it.
 class Check {
@@ -44,13 +30,13 @@ class Check {
 
   /// A number, or any nest of optionals and arrays of them.
   template <class T>
-  void value(std::string_view name, const T& given, const Range& range = kFinite) const {
+  void value(std::string_view name, const T& given, const Limits& limits = kAnyNumber) const {
     if constexpr (std::is_arithmetic_v<T>) {
-      if (!range.holds(static_cast<double>(given))) out_of_range(name, static_cast<double>(given), range);
+      if (!is_within(static_cast<double>(given), limits)) out_of_range(name, static_cast<double>(given), limits);
     } else if constexpr (std::ranges::range<T>) {
-      for (const auto& part : given) value(name, part, range);
+      for (const auto& part : given) value(name, part, limits);
     } else if (given) {
-      value(name, *given, range);
+      value(name, *given, limits);
     }
   }
 
@@ -60,6 +46,8 @@ class Check {
   }
 
   void bitmap(std::string_view name, const Bitmap* bitmap) const;
+  /// Their product is the light that is given off.
+  void light(const Color& color, float strength) const;
   void lamp(const Lamp& lamp) const;
   void material(const Material& material) const;
 
@@ -67,7 +55,7 @@ class Check {
   [[noreturn]] void fail(std::string_view problem, std::string_view remedy) const;
 
  private:
-  [[noreturn]] void out_of_range(std::string_view name, double given, const Range& range) const;
+  [[noreturn]] void out_of_range(std::string_view name, double given, const Limits& limits) const;
 
   std::string owner_;
   std::filesystem::path file_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/require.hpp"
 #include "math/bounds.hpp"
 
 namespace sfumato {
@@ -109,6 +110,8 @@ std::vector<Deformation> Deformer::deform(const Mesh& mesh) const {
   };
   if (!skins(mesh) && (mesh.morph_targets.empty() || std::ranges::none_of(poses_, has_weight))) return {};
 
+  const std::size_t vectors = poses_.size() * (mesh.positions.size() + mesh.normals.size() + mesh.tangents.size());
+  require_memory(double(vectors * sizeof(Float3)), "a mesh that deforms while the shutter is open", {});
   std::vector<Deformation> steps(poses_.size());
   tbb::parallel_for(std::size_t{0}, steps.size(), [&](auto i) { steps[i] = in_pose(mesh, poses_[i], skins(mesh)); });
   // The joints that move may not be this mesh's.

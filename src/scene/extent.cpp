@@ -3,7 +3,6 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <unordered_map>
 
 namespace sfumato {
 namespace {
@@ -47,21 +46,7 @@ double reach_of_mesh(const PosedMesh& posed, const Point& direction, LocalReach 
   return dot(posed.motion[0].origin, direction) + local_reach(local) + thickness;
 }
 
-/// A box round each mesh's vertices, found once for all its instances.
-std::vector<const Bounds<double>*> find_boxes(const Shot& shot,
-                                              std::unordered_map<const Float3*, Bounds<double>>& store) {
-  std::vector<const Bounds<double>*> boxes;
-  boxes.reserve(shot.meshes.size());
-  for (const PosedMesh& posed : shot.meshes) {
-    const auto [entry, is_new] = store.try_emplace(vertices_of(posed).data());
-    boxes.push_back(&entry->second);
-    if (!is_new) continue;
-    for (const Float3& vertex : vertices_of(posed)) entry->second.add(cast<double>(to_vec(vertex)));
-  }
-  return boxes;
-}
-
-double reach_along(const Shot& shot, const std::vector<const Bounds<double>*>& boxes, const Point& direction) {
+double reach_along(const Shot& shot, const MeshBoxes& boxes, const Point& direction) {
   double reach = -kInfinity;
   for (const PosedShape& shape : shot.shapes) {
     const Transform& map = shape.motion[0];
@@ -72,7 +57,7 @@ double reach_along(const Shot& shot, const std::vector<const Bounds<double>*>& b
   std::vector<double> by_box(shot.meshes.size());
   for (std::size_t i = 0; i < by_box.size(); ++i) {
     by_box[i] = reach_of_mesh(shot.meshes[i], direction, [&](const Point& local) {
-      return dot(boxes[i]->centre(), local) + dot(boxes[i]->size(), abs(local)) / 2;
+      return dot(boxes[i].centre(), local) + dot(boxes[i].size(), abs(local)) / 2;
     });
   }
   // Only a mesh whose box reaches further than the best so far need be looked into, so start with the likeliest.
@@ -96,9 +81,23 @@ const std::vector<Float3>& vertices_of(const PosedMesh& posed) {
   return posed.deformations.empty() ? posed.mesh->positions : posed.deformations[0].positions;
 }
 
+MeshBoxes::MeshBoxes(const Shot& shot) {
+  of_mesh_.reserve(shot.meshes.size());
+  for (const PosedMesh& posed : shot.meshes) {
+    const auto [entry, is_new] = of_vertices_.try_emplace(vertices_of(posed).data());
+    of_mesh_.push_back(&entry->second);
+    if (is_new) entry->second = bounds_of(vertices_of(posed));
+  }
+}
+
+Bounds<double> bounds_of(std::span<const Float3> points) {
+  Bounds<float> bounds;
+  for (const Float3& point : points) bounds.add(to_vec(point));
+  return bounds.empty() ? Bounds<double>{} : Bounds<double>{cast<double>(bounds.low), cast<double>(bounds.high)};
+}
+
 std::vector<double> reach_of(const Shot& shot, std::span<const Point> directions) {
-  std::unordered_map<const Float3*, Bounds<double>> store;
-  const std::vector<const Bounds<double>*> boxes = find_boxes(shot, store);
+  const MeshBoxes boxes{shot};
   std::vector<double> reach(directions.size());
   tbb::parallel_for(std::size_t{0}, reach.size(), [&](auto i) { reach[i] = reach_along(shot, boxes, directions[i]); });
   return reach;

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "math/bounds.hpp"
@@ -13,6 +14,21 @@ namespace sfumato {
 
 /// In the mesh's own space.
 const std::vector<Float3>& vertices_of(const PosedMesh& posed);
+
+Bounds<double> bounds_of(std::span<const Float3> points);
+
+/// A box round the vertices of each of a shot's meshes, in its own space. It is found once for all the instances.
+class MeshBoxes {
+ public:
+  explicit MeshBoxes(const Shot& shot);
+  MeshBoxes(const MeshBoxes&) = delete;
+
+  const Bounds<double>& operator[](std::size_t mesh) const { return *of_mesh_[mesh]; }
+
+ private:
+  std::unordered_map<const Float3*, Bounds<double>> of_vertices_;
+  std::vector<const Bounds<double>*> of_mesh_;
+};
 
 /// For each direction, the greatest dot product with any point of the geometry: its support function. Minus infinity
 /// if there is none.

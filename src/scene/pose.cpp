@@ -1,11 +1,16 @@
 #include "scene/pose.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <unordered_map>
+
+#include "base/require.hpp"
 #include "scene/choice.hpp"
 #include "scene/deform.hpp"
 #include "scene/ids.hpp"
 #include "scene/placement.hpp"
+#include "sfumato/limits.hpp"
 
 namespace sfumato {
 namespace {
@@ -39,6 +44,38 @@ void add_shape(const Shape& shape, const Motion& placed, Appearance appearance, 
   if (appearance.material == nullptr) appearance.material = &kDefaultMaterial;
   Motion motion = placed * Transform::scaling(half);
   if (keep_invertible(motion)) shot.shapes.push_back({shape.type, std::move(motion), appearance});
+}
+
+/// Each is a PosedMesh to be.
+std::size_t count_instances(const Scene& scene) {
+  std::unordered_map<const Model*, double> counts;
+  double total = 0;
+  for (const Object& object : scene.objects) {
+    const Model* model = model_of(object);
+    if (model == nullptr) continue;
+    const auto [entry, is_new] = counts.try_emplace(model);
+    if (is_new) {
+      for (const Node& node : model->nodes) entry->second += double(node.parts.size()) * count_ids(node);
+    }
+    total += entry->second;
+    require_at_most(total, limits::kInstances, "instances of meshes", {model->file});
+  }
+  require_memory(total * (sizeof(PosedMesh) + sizeof(Transform)), fmt::format("{} instances", total), {});
+  return static_cast<std::size_t>(total);
+}
+
+double bytes_of(const PosedMesh& posed) {
+  const std::size_t positions = posed.deformations.size() * posed.mesh->positions.size();
+  return static_cast<double>(posed.motion.size() * sizeof(Transform) + positions * sizeof(Float3));
+}
+
+/// Each becomes a light, in every instance.
+void limit_glowing_triangles(const Shot& shot) {
+  double count = 0;
+  for (const PosedMesh& posed : shot.meshes) {
+    if (posed.appearance.material->emission.factor != Color{}) count += double(posed.mesh->indices.size()) / 3;
+  }
+  require_at_most(count, limits::kGlowingTriangles, "triangles that glow, with those of instances", {});
 }
 
 /// Flattens one object's model into a shot.
@@ -95,6 +132,7 @@ class ModelPoser {
       if (keep_invertible(mesh.motion)) shot.meshes.push_back(std::move(mesh));
     };
     if (instances.empty()) return add(std::move(posed));
+    require_memory(bytes_of(posed) * double(instances.size()), "the motion of the instances", {});
     for (const Trs& instance : instances) {
       add({posed.mesh, posed.deformations, posed.motion * to_affine(instance), posed.appearance});
       ++posed.appearance.id;
@@ -113,6 +151,7 @@ class ModelPoser {
 
 Shot pose_contents(const Scene& scene, const Span& span) {
   Shot shot;
+  shot.meshes.reserve(count_instances(scene));
   std::uint32_t next_id = kFirstId;
   for (int index = 0; index < std::ssize(scene.objects); ++index) {
     const Object& object = scene.objects[index];
@@ -125,6 +164,7 @@ Shot pose_contents(const Scene& scene, const Span& span) {
       ModelPoser(scene.settings, object, appearance, span).add_to(shot, next_id);
     }
   }
+  limit_glowing_triangles(shot);
   for (const Light& light : scene.lights) {
     add_light(light.lamp, resample(orbit_of(scene) * path_of(light.placement, span), span), shot);
   }

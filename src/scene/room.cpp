@@ -46,6 +46,13 @@ double distance_to(const Triangle& triangle, const Probe& probe) {
   return v >= 0 && u + v <= 1 && distance > 0 ? distance : kInfinity;
 }
 
+bool reaches(const Probe& probe, const Bounds<double>& box, double distance) {
+  const Point margin = splat(1e-6 * length(box.size()));
+  const Point low = (box.low - margin - probe.origin) / probe.direction;
+  const Point high = (box.high + margin - probe.origin) / probe.direction;
+  return max(max_part(min(low, high)), 0) <= min(min_part(max(low, high)), distance);
+}
+
 /// Textured emission is taken for lettering, screens and the like, since most of such a map is black.
 double glow_of(const PosedMesh& posed) {
   const Textured<Color>& emission = posed.appearance.material->emission;
@@ -55,12 +62,15 @@ double glow_of(const PosedMesh& posed) {
 /// To the nearest triangle that does not glow. The probes are too few to be worth a tree.
 std::vector<double> trace(const Shot& shot, const std::vector<Probe>& probes) {
   std::vector<double> nearest(probes.size(), kInfinity);
+  const MeshBoxes boxes{shot};
   tbb::parallel_for(std::size_t{0}, probes.size(), [&](std::size_t i) {
     double distance = kInfinity;
-    for (const PosedMesh& posed : shot.meshes) {
+    for (std::size_t mesh = 0; mesh < shot.meshes.size(); ++mesh) {
+      const PosedMesh& posed = shot.meshes[mesh];
       if (glow_of(posed) > 0) continue;
       const Transform to_local = inverse(posed.motion[0]);
       const Probe local{to_local.point(probes[i].origin), to_local.vector(probes[i].direction)};
+      if (!reaches(local, boxes[mesh], distance)) continue;
       for_each_triangle(posed,
                         [&](const Triangle& triangle) { distance = min(distance_to(triangle, local), distance); });
     }

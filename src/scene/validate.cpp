@@ -12,29 +12,30 @@
 namespace sfumato {
 namespace {
 
-constexpr double kMostFrames = 1e6;
-constexpr Range kCount{1, 1 << 24};
-
 void check_ranges(const Settings& settings, const Check& check) {
-  if (settings.size) check.value("size", std::array{settings.size->width, settings.size->height}, {1, 65536});
-  check.value("exposure", settings.exposure, {-100, 100});
-  check.value("background", settings.background, kZeroToOne);
-  check.value("samples", settings.samples, kCount);
-  check.value("noise", settings.noise, kPositive);
+  if (settings.size) {
+    check.value("size", std::array{settings.size->width, settings.size->height}, range::kSize);
+    if (const auto fault = fault_of_area(*settings.size)) throw Error{*fault};
+  }
+  check.value("exposure", settings.exposure, range::kExposure);
+  check.value("background", settings.background, kUnit);
+  check.value("samples", settings.samples, range::kSamples);
+  check.value("noise", settings.noise, range::kNoise);
   check.value("time", settings.time, kPositive);
-  check.value("edge_threshold", settings.edge_threshold, kZeroToOne);
-  check.value("shadow_rays", settings.shadow_rays, kCount);
-  check.value("gloss_rays", settings.gloss_rays, kCount);
-  check.value("transmission_rays", settings.transmission_rays, kCount);
-  check.value("bounces", settings.bounces, kNotNegative);
+  check.value("edge_threshold", settings.edge_threshold, kUnit);
+  check.value("shadow_rays", settings.shadow_rays, range::kRays);
+  check.value("gloss_rays", settings.gloss_rays, range::kRays);
+  check.value("transmission_rays", settings.transmission_rays, range::kRays);
+  check.value("bounces", settings.bounces, range::kBounces);
   check.value("clamp", settings.clamp, kPositive);
   check.value("view", settings.view);
-  if (settings.view) check.value("the elevation of view", (*settings.view)[1], {-90, 90});
+  if (settings.view) check.value("the elevation of view", (*settings.view)[1], range::kElevation);
   check.value("at", settings.at);
-  check.value("frames", settings.frames, {-kMostFrames, kMostFrames});
+  check.value("frames", settings.frames, range::kFrames);
   check.value("fps", settings.fps, kPositive);
-  check.value("turntable", settings.turntable, {1, kMostFrames});
-  check.value("threads", settings.threads, kCount);
+  check.value("turntable", settings.turntable, range::kTurntable);
+  check.value("threads", settings.threads, range::kThreads);
+  check.value("shard", settings.shard, range::kShard);
 }
 
 void check_agreement(const Settings& settings, const Check& check) {
@@ -81,16 +82,16 @@ void check_placement(const Placement& placement, const Check& check) {
 }
 
 void check_calibration(const Scene& scene, const Check& check) {
-  constexpr Range kFocalPixels{1e-3, 1e9};
+  constexpr Limits kFocalPixels{1e-3, range::kIntrinsics.most};
   const Camera& camera = scene.camera;
-  check.value("intrinsics", camera.intrinsics, {-1e9, 1e9});
+  check.value("intrinsics", camera.intrinsics, range::kIntrinsics);
   if (camera.intrinsics) {
     check.value("fx", (*camera.intrinsics)[0], kFocalPixels);
     check.value("fy", (*camera.intrinsics)[1], kFocalPixels);
     check.that(scene.settings.size.has_value(), "intrinsics are in pixels, and the picture has no size",
                "set size to that of the calibrated pictures");
   }
-  check.value("distortion", camera.distortion, {-1e6, 1e6});
+  check.value("distortion", camera.distortion, range::kDistortion);
   check.that(camera.projection.value_or(Projection::kPerspective) == Projection::kPerspective ||
                  (!camera.intrinsics && !camera.distortion),
              "intrinsics and distortion belong to a perspective camera", "leave out projection");
@@ -113,7 +114,7 @@ void check_camera(const Scene& scene) {
   check.value("view_width", camera.view_width, kPositive);
   check.value("f_stop", camera.f_stop, kPositive);
   check.value("focus_distance", camera.focus_distance, kPositive);
-  if (camera.blades != 0) check.value("blades", camera.blades, {.low = 3});
+  if (camera.blades != 0) check.value("blades", camera.blades, {3, range::kBlades.most});
   check.value("shutter", camera.shutter);
   check.value("rolling_shutter", camera.rolling_shutter, kNotNegative);
   check.value("pivot", camera.pivot);
@@ -131,8 +132,7 @@ void check_camera(const Scene& scene) {
 
 void check_environment(const Environment& environment) {
   const Check check("the environment");
-  check.value("color", environment.color, kNotNegative);
-  check.value("strength", environment.strength, kNotNegative);
+  check.light(environment.color, environment.strength);
   check.value("rotate", environment.rotate);
   if (environment.map) check.bitmap("its map", environment.map.get());
 }

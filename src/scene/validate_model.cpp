@@ -22,10 +22,10 @@ void check_mesh(const Mesh& mesh, const Check& check) {
   std::ranges::for_each(mesh.uvs, fits);
   for (const MorphTarget& target : mesh.morph_targets) {
     for (const auto* offsets : {&target.positions, &target.normals, &target.tangents}) fits(*offsets);
-    check.value("a morph target's position", target.positions);
+    check.value("a morph target's position", target.positions, kAnyFloat);
   }
   for (const auto& set : mesh.joint_sets) check.that(set.size() == count, "some vertices have no joints", kRemedy);
-  check.value("a vertex's position", mesh.positions);
+  check.value("a vertex's position", mesh.positions, kAnyFloat);
   check.value("a vertex's index", mesh.indices, {0, static_cast<double>(count) - 1});
   check.that(mesh.indices.size() % static_cast<std::size_t>(mesh.topology) == 0, "the indices end within a primitive",
              kRemedy);
@@ -44,9 +44,9 @@ void check_joints(const Mesh& mesh, const Skin& skin, const Check& check) {
 }
 
 void check_trs(const Trs& trs, const Check& check) {
-  check.value("a translation", trs.translation);
+  check.value("a translation", trs.translation, kAnyFloat);
   check.value("a rotation", trs.rotation);
-  check.value("a scale", trs.scale);
+  check.value("a scale", trs.scale, kAnyFloat);
 }
 
 void check_node(const Model& model, std::size_t index, const Check& check) {
@@ -55,12 +55,12 @@ void check_node(const Model& model, std::size_t index, const Check& check) {
   check.index("a node's skin", node.skin, model.skins.size());
   check_trs(node.transform, check);
   for (const Trs& instance : node.instances) check_trs(instance, check);
-  check.value("a node's matrix", node.matrix);
+  check.value("a node's matrix", node.matrix, kAnyFloat);
   check.value("a morph weight", node.morph_weights);
   if (node.lamp) check.lamp(*node.lamp);
   if (node.camera) {
     const bool is_angle = node.camera->projection == Projection::kPerspective;
-    check.value("a camera's field of view", node.camera->height, is_angle ? Range{0, 179.9, false} : kPositive);
+    check.value("a camera's field of view", node.camera->height, is_angle ? Limits{0, 179.9, true} : kPositive);
     check.value("a camera's aspect", node.camera->aspect, kPositive);
   }
   for (const Part& part : node.parts) {
@@ -76,7 +76,7 @@ void check_node(const Model& model, std::size_t index, const Check& check) {
 void check_channel(const Channel& channel, const Model& model, const Check& check) {
   check.index("an animated node", channel.node, model.nodes.size());
   check.value("a key's time", channel.times);
-  check.value("a key's value", channel.values);
+  check.value("a key's value", channel.values, kAnyFloat);
   check.that(!channel.times.empty() && std::ranges::is_sorted(channel.times), "a clip's times are not in order",
              kRemedy);
   const std::size_t entries = channel.times.size() * (channel.interpolation == Interpolation::kCubic ? 3 : 1);
@@ -100,7 +100,7 @@ void validate(const Model& model, std::unordered_set<const Mesh*>& sound) {
   }
   for (const Skin& skin : model.skins) {
     for (const int joint : skin.joints) check.index("a skin's joint", joint, model.nodes.size());
-    check.value("an inverse bind matrix", skin.inverse_bind_matrices);
+    check.value("an inverse bind matrix", skin.inverse_bind_matrices, kAnyFloat);
     check.that(skin.inverse_bind_matrices.empty() || skin.inverse_bind_matrices.size() >= skin.joints.size(),
                "a skin has fewer inverse bind matrices than joints", kRemedy);
   }

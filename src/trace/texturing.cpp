@@ -30,6 +30,28 @@ void apply_textures(const CompiledScene& scene, const PerLane<std::uint32_t>& nu
   });
 }
 
+Rgb<Pack> saturated(const Rgb<Pack>& color) { return {saturate(color.x), saturate(color.y), saturate(color.z)}; }
+
+/// Textures of floats, vertex colours and the colours that exporters write may hold any value.
+void bring_into_range(MaterialPoint& material) {
+  Substrate<Pack>& substrate = material.substrate;
+  substrate.color = saturated(substrate.color);
+  for (Pack* share : {&substrate.roughness, &substrate.metallic, &substrate.specular, &substrate.transmission}) {
+    *share = saturate(*share);
+  }
+  substrate.specular_color = max(substrate.specular_color, Rgb<Pack>{});
+  substrate.emission = min(max(substrate.emission, Rgb<Pack>{}), splat(Pack{kBrightestTexel}));
+  if (!material.has_finish) return;
+
+  Finish<Pack>& finish = material.finish;
+  for (Pack* share : {&finish.coat, &finish.coat_roughness, &finish.sheen_roughness, &finish.film}) {
+    *share = saturate(*share);
+  }
+  for (Vec3<Pack>* shares : {&finish.sheen, &finish.anisotropy, &finish.bump.texel, &finish.coat_bump.texel}) {
+    *shares = saturated(*shares);
+  }
+}
+
 }  // namespace
 
 [[gnu::flatten]] MaterialPoint material_at(const CompiledScene& scene, const Surface<Pack>& surface,
@@ -54,11 +76,8 @@ void apply_textures(const CompiledScene& scene, const PerLane<std::uint32_t>& nu
   material.has_finish = any(has(surface.flags, surface_flag::kHasFinish));
   if (material.has_finish) material.finish = gather_part(&MaterialValues::finish);
 
-  Substrate<Pack>& substrate = material.substrate;
-  substrate.color = min(substrate.color * point.color, splat(Pack{1.f}));
-  substrate.roughness = min(substrate.roughness, 1.f);
-  substrate.metallic = min(substrate.metallic, 1.f);
-  substrate.transmission = min(substrate.transmission, 1.f);
+  material.substrate.color = material.substrate.color * point.color;
+  bring_into_range(material);
   return material;
 }
 

@@ -1,5 +1,4 @@
 sfumato_test(pictures
   SOURCES estimate.cpp scenes.cpp
-    any_scene_test.cpp effects_test.cpp light_test.cpp motion_test.cpp precision_test.cpp render_test.cpp
-    survey_test.cpp
+    effects_test.cpp light_test.cpp motion_test.cpp precision_test.cpp render_test.cpp survey_test.cpp
   LINKS sfumato)

@@ -92,6 +92,19 @@ TEST(CoarseSphere, LetsNoLightLeakWhereItMeetsTheGround) {
   EXPECT_TRUE(is_black(scene));
 }
 
+void expect_every_pass_to_be_finite(Scene scene) {
+  using enum Pass;
+  scene.settings.passes = {kDepth, kDistance, kNormal, kAlbedo, kId, kFlow, kMotion, kSharp, kNoisy};
+  const Frame frame = render(scene);
+  EXPECT_TRUE(is_finite_and_not_negative(frame.color));
+  for (const auto& [pass, layer] : frame.passes) {
+    for (std::size_t i = 0; pass != kId && i < layer.floats().size(); ++i) {
+      const bool is_depth_of_sky = pass <= kDistance && frame[kId].integers()[i] == 0;
+      ASSERT_TRUE(is_depth_of_sky || std::isfinite(layer.floats()[i])) << static_cast<int>(pass);
+    }
+  }
+}
+
 TEST(Degenerate, RoughnessOfZeroOnOneAxisIsFiniteAndMakesNoLight) {
   const Scene scene = scene_of(R"(
     material.brushed = { color = 1, metallic = 1, roughness = 0, anisotropy = 0.5 }
@@ -99,7 +112,7 @@ TEST(Degenerate, RoughnessOfZeroOnOneAxisIsFiniteAndMakesNoLight) {
     light = [{ type = "sun", color = [1, 0, 0] }, { type = "sphere", position = [1, 1, 3], color = [1, 0, 0] }]
     object = [{ shape = "sphere", material = "brushed" }])",
                                kSquare);
-  EXPECT_TRUE(is_finite_and_not_negative(render(scene).color));
+  expect_every_pass_to_be_finite(scene);
   EXPECT_TRUE(agree(pooled(measure(scene)), exactly({1, 1}, even(1)), 0.02));
 }
 
@@ -109,6 +122,7 @@ TEST(Degenerate, GlassOfIndexOneIsInvisible) {
       object = [{ shape = "sphere", position = [0.1, 0, 2], material = "air" }])");
     add_mesh(scene, card({0.3f, 4}, {-4, 4}), "glow");
     EXPECT_TRUE(shows(scene, [](double x, double) { return x > 0.3; })) << roughness;
+    expect_every_pass_to_be_finite(scene);
   }
 }
 
@@ -126,7 +140,7 @@ TEST(Degenerate, TrianglesAndEmittersOfNoAreaChangeNothing) {
   for (const LightType type : {LightType::kRectangle, LightType::kDisk, LightType::kSphere}) {
     scene.lights.push_back({{.type = type}, flattened});
   }
-  EXPECT_TRUE(is_finite_and_not_negative(render(scene).color));
+  expect_every_pass_to_be_finite(scene);
   EXPECT_TRUE(shows(scene, soft_shadow_of_lamp(1)));
 }
 

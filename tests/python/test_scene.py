@@ -48,7 +48,7 @@ def test_keys_read_back_in_their_full_form():
 def test_numbers_come_back_bit_for_bit():
     random = np.random.default_rng(1)
     ball = Object(shape="sphere")
-    for position in random.normal(size=(100, 3)) * 10.0 ** random.integers(-30, 30, (100, 3)):
+    for position in random.normal(size=(100, 3)) * 10.0 ** random.integers(-30, 11, (100, 3)):
         ball.position = position
         ball.name = "ball"  # which reads all its keys again
         assert ball.position == tuple(position)

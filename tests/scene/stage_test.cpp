@@ -238,6 +238,10 @@ TEST(Validation, NamesTheCause) {
   refuses("no camera is named", [](Scene& s) { s.settings.camera = "0"; });
   refuses("object 'fox': spin is nan", [](Scene& s) { s.objects[0].placement.spin[1] = NAN; });
   refuses("'copper': roughness is 2", [](Scene& s) { s.materials["copper"].roughness.factor = 2; });
+  refuses("20000x20000 pixels is too large", [](Scene& s) { s.settings.size = {20'000, 20'000}; });
+  refuses("from 1 to 32768", [](Scene& s) { s.settings.size = {40'000, 1}; });
+  refuses("no larger than 1e+12", [](Scene& s) { s.objects[0].placement.position[0] = 1e30; });
+  refuses("color times strength", [](Scene& s) { s.lights = {{{.color = {1e9, 0, 0}, .strength = 1e9}}}; });
   refuses("f_stop is 0", [](Scene& s) { s.camera.f_stop = 0; });
   refuses("closes before it opens", [](Scene& s) { s.camera.shutter = {1, 0}; });
   refuses("same point", [](Scene& s) { s.camera.placement->look_at = {0, 0, 10}; });

@@ -188,6 +188,74 @@ TEST_F(SceneFile, AcceptsAFileSavedOnWindows) {
   EXPECT_EQ(model_of(scene.objects.at(0)), model_of(scene.objects.at(1)));
 }
 
+TEST_F(SceneFile, TakesAnyScriptAndAnyMarksInQuotesAndComments) {
+  const Scene scene = read(R"(# “Дуб”, − 2,8 [[[[[[[[[[[[[[[[[[ it's
+[material."дуб.1"] # "
+[[object]]
+shape = 'box'
+material = "дуб.1"
+name = """木 "“" \""" ...................
+'é'"""")");
+  EXPECT_EQ(scene.objects.at(0).material, "дуб.1");
+  EXPECT_EQ(scene.objects.at(0).name, "木 \"“\" \"\"\" ...................\n'é'\"");
+}
+
+TEST_F(SceneFile, NamesWhatAnEditorDidToTheText) {
+  using namespace std::string_view_literals;
+  const std::vector<std::pair<std::string_view, std::string_view>> faults{
+      {"\xff\xfe[\0c\0"sv, "UTF-16"},
+      {"\0[\0c"sv, "UTF-16"},
+      {"[[object]]\nname = 'caf\xe9 noir'\n", "save the file again as UTF-8"},
+      {"\ufeff[[object]]\r\nshape = “box”", ":2:9: error: this is a curly quote"},
+      {"object = [{ name = 'é', position = [−1, 0, 0] }]", ":1:37: error: this is a typographic dash"},
+      {"[camera]\n\u00a0\u00a0f_stop = 2", "special space"},
+      {"[material.дуб]", "only in quotes"},
+      {"[environment]\nrotate = 90°", "no unit"},
+      {"[\ncamera]", "has no name"},
+      {"[[ =", "has no name"},
+      {"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
+  };
+  for (const auto& fault : faults) EXPECT_TRUE(fails_with(fault.second, [&] { read(fault.first); })) << fault.first;
+}
+
+TEST_F(SceneFile, RefusesWhatIsDeepOrLongWithoutQuotingIt) {
+  const auto repeated = [](std::string_view text) {
+    std::string all;
+    for (int i = 0; i < 50'000; ++i) all += text;
+    return all;
+  };
+  for (const std::string& toml :
+       {repeated("a.") + "a = 1", "[" + repeated("'a,=' . ") + "a]", "a = " + repeated("["),
+        "a = " + repeated("{ a = "), R"(a = { b = '''a'''', c = "\\", )" + repeated("a.") + "a = 1 }"}) {
+    EXPECT_TRUE(fails_with("nested more than 16 deep\nhelp", [&] { read(toml); })) << toml.substr(0, 20);
+  }
+  EXPECT_TRUE(fails_with("4096 bytes", [&] { read("camera.position = '" + repeated("0,") + "'"); }));
+  EXPECT_TRUE(fails_with("too many parts", [&] { read("", {{repeated("a.") + "a", "1"}}); }));
+}
+
+TEST_F(SceneFile, FindsFilesWhateverTheCaseOfTheirNames) {
+  write_picture("Maps/Sky.png");
+  EXPECT_TRUE(read(R"(environment.file = 'maps\SKY.PNG')").environment->map);
+}
+
+TEST_F(SceneFile, EachAllowedFolderAddsToTheOthers) {
+  write_picture("one/a.png");
+  write_picture("two/b.png");
+  scratch.write("model/a.mtl", "newmtl m\nmap_Kd ../one/a.png\nmap_Ke ../two/b.png\n");
+  scratch.write("model/a.obj", "usemtl m\n" + std::string{kTriangle});
+  const auto refusals = [&](const std::string& keys, const std::vector<Override>& overrides) {
+    warnings.clear();
+    read("object = [{ file = 'model/a.obj' }]\n" + keys, overrides);
+    return warnings.size();
+  };
+  const Override one{"allow", scratch / "one"}, two{"allow", scratch / "two"};
+  EXPECT_EQ(refusals("", {}), 2);
+  EXPECT_EQ(refusals("render.allow = 'one'", {}), 1);
+  EXPECT_EQ(refusals("render.allow = ['one']", {two}), 0);
+  EXPECT_EQ(refusals("", {one, two}), 0);
+  EXPECT_TRUE(fails_with("there is no folder", [&] { refusals("render.allow = 'three'", {}); }));
+}
+
 TEST_F(SceneFile, TurnsOnlyABareModelUpright) {
   const std::filesystem::path part = scratch.write("part.stl", kFacet);
   EXPECT_EQ(load(part).objects.at(0).name, "part");
@@ -231,10 +299,13 @@ TEST_F(SceneFile, NamesTheCauseOfEachFault) {
       {"image.transparent = 'yes'", "true or false"},
       {"camera.f_stop = nan", "finite"},
       {"camera.f_stop = 0", "above 0"},
-      {"camera.f_stop = 2,8", "scene.toml:1:18"},
+      {"camera.f_stop = 2,8", "scene.toml:1:18: error: this number has a comma"},
       {"camera.blades = 2", "3 or more"},
       {"camera.position = [1, 2]", "3 numbers, not a list of 2"},
-      {"camera.position = [1, 2, 1e300]", "finite"},
+      {"camera.position = [1, 2, 1e300]", "no larger than 1e+12"},
+      {"camera.f_stop = 1e-40", "at least 1e-12"},
+      {"camera.position = [0,5, 1, 2]", "decimals with a point"},
+      {"camera.f_stop = '2,8'", "with a point"},
       {"camera.shutter = [1, 0]", "closes before it opens"},
       {"camera = { rotate = [0, 0, 0], look_at = [0, 0, 1] }", "cannot both"},
       {"camera = { rotate = [0, 0, 0], keys = [{ time = 0, look_at = [0, 0, 1] }] }", "cannot both"},
@@ -340,7 +411,7 @@ TEST_F(SceneFile, KnowsTheFilesThatItIsMadeFrom) {
 }
 
 RC_GTEST_FIXTURE_PROP(SceneFile, NumbersArriveBitForBitFromFileAndOverride, (int mantissa)) {
-  const double x = std::ldexp(mantissa / 3.0, *rc::gen::inRange(-60, 60));
+  const double x = std::ldexp(mantissa / 3.0, *rc::gen::inRange(-60, 10));
   const Scene scene = read(fmt::format("render.at = {:.17e}", x), {{"camera.position", fmt::format("0,{},0", x)}});
   RC_ASSERT(scene.settings.at == x);
   RC_ASSERT(scene.camera.placement->position[1] == x);

@@ -42,7 +42,7 @@ void Assets::read_all(const WarningHandler& warn) const {
   std::vector<std::exception_ptr> faults(files_.size());
   tbb::parallel_for(std::size_t{0}, files_.size(), [&](std::size_t i) {
     try {
-      files_[i].read();
+      files_[i].read(allowed_);
     } catch (const Error&) {
       faults[i] = std::current_exception();
     }
@@ -53,10 +53,11 @@ void Assets::read_all(const WarningHandler& warn) const {
   }
 }
 
-void Assets::File::read() const {
-  if (!models.empty() && !contents->model) {
-    contents->warnings.clear();
-    contents->model = read_model(path, [&](const Diagnostic& warning) { contents->warnings.push_back(warning); });
+void Assets::File::read(const Folders& allowed) const {
+  if (!models.empty() && (!contents->model || contents->allowed != allowed)) {
+    *contents = {.stamp = contents->stamp, .allowed = allowed, .is_named = true};
+    const auto keep = [&](const Diagnostic& warning) { contents->warnings.push_back(warning); };
+    contents->model = read_model(path, keep, allowed);
   }
   for (const auto& [given, into] : models) {
     const UpAxis up = given.value_or(contents->model->up);
@@ -72,6 +73,10 @@ Assets::File& Assets::file_at(const Value& path) {
   File file;
   read(&path, file.path);
   std::error_code fault;
+  if (!std::filesystem::exists(file.path, fault)) {
+    const std::filesystem::path respelt = listings_.as_on_disk(std::filesystem::absolute(file.path, fault));
+    if (!respelt.empty()) file.path = respelt;
+  }
   const std::filesystem::path canonical = std::filesystem::canonical(file.path, fault);
   if (fault) {
     throw Error{{locate(path.place), fmt::format("cannot read '{}': {}", file.path.string(), fault.message()),

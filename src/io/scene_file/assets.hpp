@@ -5,8 +5,10 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
+#include "io/listings.hpp"
 #include "io/scene_file/value.hpp"
 #include "sfumato/error.hpp"
 #include "sfumato/image.hpp"
@@ -23,12 +25,15 @@ struct Stamp {
   std::uintmax_t size;
 };
 
+using Folders = std::vector<std::filesystem::path>;
+
 /// What has been read from one file.
 struct Contents {
   Stamp stamp;
   std::shared_ptr<const Bitmap> bitmap{};
   std::shared_ptr<const Model> model{};
   std::map<UpAxis, std::shared_ptr<const Model>> upright{};  ///< The model, with that axis turned to +Y.
+  Folders allowed{};                                         ///< To the model, when it was read.
   std::vector<Diagnostic> warnings{};
   bool is_named = false;  ///< By this version of the scene file.
 };
@@ -40,7 +45,8 @@ using AssetCache = std::map<std::filesystem::path, Contents>;
 /// side, and each once, however often it is named.
 class Assets {
  public:
-  explicit Assets(AssetCache& cache) : cache_(cache) {}
+  /// Models may also read the `allowed` folders.
+  explicit Assets(AssetCache& cache, Folders allowed = {}) : cache_(cache), allowed_(std::move(allowed)) {}
 
   /// `into` must stay where it is until read_all() has filled it. Fails at `path` if there is no such file.
   void request(const Value& path, std::shared_ptr<const Bitmap>& into);
@@ -56,12 +62,14 @@ class Assets {
     std::vector<std::pair<std::optional<UpAxis>, std::shared_ptr<const Model>*>> models{};
     std::vector<std::shared_ptr<const Bitmap>*> bitmaps{};
 
-    void read() const;
+    void read(const Folders& allowed) const;
   };
 
   File& file_at(const Value& path);
 
   AssetCache& cache_;
+  Folders allowed_;
+  Listings listings_;
   std::vector<File> files_;
   std::map<const Contents*, std::size_t> index_by_contents_;
 };

@@ -10,18 +10,7 @@
 #include "math/srgb.hpp"
 #include "scene/suggest.hpp"
 
-namespace sfumato {
-
-std::string to_string(const Limits& limits) {
-  const auto& [least, most, excludes_least] = limits;
-  if (std::isinf(most)) {
-    return std::isinf(least) ? "" : fmt::format("{} {}", excludes_least ? "above" : "at least", least);
-  }
-  if (excludes_least) return fmt::format("above {} and at most {}", least, most);
-  return fmt::format("from {} to {}", least, most);
-}
-
-namespace scene_file {
+namespace sfumato::scene_file {
 namespace {
 
 const std::string& to_word(const Value& value, std::string_view wanted) {
@@ -52,13 +41,10 @@ std::optional<double> parse_number(std::string_view word) {
 
 double to_real(const Value& value, const Limits& limits) {
   const std::optional<double> number = parse_number(value.word);
-  if (!number) fail_as_not(value, "a number", "write it as in 2, 0.5 or 1e-3, with no unit");
-  if (!(std::abs(*number) <= std::numeric_limits<float>::max())) {
-    fail_as_not(value, "a finite number", "check what worked this value out");
-  }
-  if (value.is_carried()) return *number;
-  if (*number < limits.least || *number > limits.most || (limits.excludes_least && *number == limits.least)) {
-    fail_as_not(value, to_string(limits), "choose a value in that range");
+  if (!number) fail_as_not(value, "a number", "write it as in 2, 0.5 or 1e-3, with a point and no unit");
+  if (!is_within(*number, value.is_carried() ? kAnyFloat : limits)) {
+    fail_as_not(value, requirement_for(*number, limits),
+                std::isfinite(*number) ? "choose a value in that range" : "check what worked this value out");
   }
   return *number;
 }
@@ -82,7 +68,8 @@ std::vector<Value> to_items(const Value& value, std::string_view separators) {
   const std::string_view word = value.word;
   for (std::size_t start = 0; start <= word.size();) {
     const std::size_t end = std::min(word.find_first_of(separators, start), word.size());
-    items.emplace_back(value).word = trimmed(word.substr(start, end - start));
+    const std::string part{trimmed(word.substr(start, end - start))};
+    items.push_back({value.kind, value.key, part, {}, value.place, value.key_place, value.asset});
     start = end + 1;
   }
   return items;
@@ -93,8 +80,9 @@ std::vector<Value> to_parts(const Value& value, std::size_t count, Count rule, s
   const bool one_will_do = rule == Count::kOneForAll;
   if (one_will_do && parts.size() == 1) parts.resize(count, Value{parts.front()});
   if (parts.size() != count) {
+    const char separator = value.kind == Value::Kind::kList ? ',' : separators.front();
     fail_as_not(value, fmt::format("{}{} numbers", one_will_do ? "1 or " : "", count),
-                fmt::format("put '{}' between them", value.kind == Value::Kind::kList ? ',' : separators.front()));
+                fmt::format("put '{}' between them, and write decimals with a point", separator));
   }
   return parts;
 }
@@ -133,5 +121,4 @@ void convert(const Value& value, Color& into, const Limits& limits) {
   into = to_numbers<float, 3>(value, limits, Count::kOneForAll);
 }
 
-}  // namespace scene_file
-}  // namespace sfumato
+}  // namespace sfumato::scene_file

@@ -14,15 +14,11 @@
 #include <vector>
 
 #include "io/scene_file/value.hpp"
+#include "scene/ranges.hpp"
 #include "sfumato/names.hpp"
-#include "sfumato/options.hpp"
 #include "sfumato/types.hpp"
 
 namespace sfumato::scene_file {
-
-inline constexpr Limits kPositive{.least = 0, .excludes_least = true};
-inline constexpr Limits kNotNegative{.least = 0};
-inline constexpr Limits kUnit{.least = 0, .most = 1};
 
 /// A decimal number, or a fraction such as 1/50.
 std::optional<double> parse_number(std::string_view word);

@@ -122,7 +122,7 @@ Light edited(const Light& light, const Entries& changes) {
 Scene with_options(Scene scene, const Entries& changes) {
   std::vector<std::string> known;
   for (const Option& option : options()) {
-    if (option.name != "up") known.push_back(option.name);
+    if (option.name != "up" && option.name != "allow") known.push_back(option.name);
   }
 
   std::map<std::string, Entries> by_table;

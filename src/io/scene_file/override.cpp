@@ -7,6 +7,7 @@
 
 #include "io/parse.hpp"
 #include "io/scene_file/convert.hpp"
+#include "io/scene_file/toml_check.hpp"
 #include "io/scene_file/toml_tree.hpp"
 #include "scene/suggest.hpp"
 #include "sfumato/options.hpp"
@@ -102,6 +103,7 @@ void apply_override(const Override& change, Value& root) {
   const std::string label = change.label.empty() ? change.key + "=" + change.value : change.label;
   const Place place{std::make_shared<const Source>(Source{label, "value = " + change.value, true})};
   const std::vector<std::string> steps = steps_of(key_for(change));
+  if (steps.size() > kMostDepth) fail(place, "this key has too many parts", "write it as in object.0.position");
   if (change.value == "unset") return unset(root, steps, place);
   Value* target = &root;
   for (const std::string& step : steps) target = &child(*target, step, place);

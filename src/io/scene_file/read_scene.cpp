@@ -152,9 +152,9 @@ Light read_light(const Value& value) {
     lamp.size = to_numbers<float, 2>(*size, kPositive, Count::kOneForAll);
   }
   read(find_for(lamp.type == kDisk || lamp.type == kSphere, "radius"), lamp.radius, kPositive);
-  read(find_for(lamp.type == kSun, "angle"), lamp.angle, {0, 180});
+  read(find_for(lamp.type == kSun, "angle"), lamp.angle, range::kLampAngle);
   if (const Value* cone = find_for(lamp.type == kSpot, "cone")) {
-    convert(*cone, lamp.cone, {0, 180});
+    convert(*cone, lamp.cone, range::kLampAngle);
     if (lamp.cone[0] > lamp.cone[1]) fail(cone->place, "the inner cone is wider than the outer", "swap them");
   }
   Light light{lamp, read_placement(table).value_or(Placement{})};

@@ -1,5 +1,6 @@
 #include "sfumato/scene_source.hpp"
 
+#include <fmt/format.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
@@ -32,6 +33,39 @@ Value tree_of_model(const std::filesystem::path& file) {
   return {.items = {Value{Value::Kind::kList, "object", "", {object}, place, place}}, .place = place};
 }
 
+/// The key `render.allow`, as a list; null if there is none.
+Value* allow_list(Value& tree) {
+  const auto render = std::ranges::find(tree.items, "render", &Value::key);
+  if (render == tree.items.end()) return nullptr;
+  const auto allow = std::ranges::find(render->items, "allow", &Value::key);
+  if (allow == render->items.end()) return nullptr;
+  if (allow->kind != Value::Kind::kList) {
+    *allow = Value{Value::Kind::kList, allow->key, "", {*allow}, allow->place, allow->key_place};
+  }
+  return &*allow;
+}
+
+/// An override of `allow` adds to the folders, where others replace a value.
+void apply_or_add(const Override& change, Value& tree) {
+  const Value* before = scene_file::key_for(change) == "render.allow" ? allow_list(tree) : nullptr;
+  const std::vector<Value> earlier = before != nullptr ? before->items : std::vector<Value>{};
+  scene_file::apply_override(change, tree);
+  if (Value* after = allow_list(tree)) after->items.insert(after->items.begin(), earlier.begin(), earlier.end());
+}
+
+scene_file::Folders allowed_folders(Value& tree) {
+  scene_file::Folders folders;
+  const Value* list = allow_list(tree);
+  if (list == nullptr) return folders;
+  for (const Value& item : list->items) {
+    scene_file::read(&item, folders.emplace_back());
+    if (std::error_code ignored; !std::filesystem::is_directory(folders.back(), ignored)) {
+      scene_file::fail(item.place, fmt::format("there is no folder '{}'", folders.back().string()), "check the path");
+    }
+  }
+  return folders;
+}
+
 bool has_changed(const scene_file::AssetCache::value_type& entry) { return Stamp{entry.first} != entry.second.stamp; }
 
 }  // namespace
@@ -53,7 +87,7 @@ Scene SceneSource::State::read(const std::vector<Override>& overrides, const War
                       : scene_file::parse_toml(std::make_shared<const Source>(Source{file, read_file(file)}));
   }
   tree = *parsed;
-  for (const Override& change : overrides) scene_file::apply_override(change, tree);
+  for (const Override& change : overrides) apply_or_add(change, tree);
 
   std::optional<UpAxis> up;
   scene_file::read(scene_file::Table{tree}.find_if(is_model, "up", "a scene file, whose objects have 'up_axis'"), up);
@@ -62,9 +96,9 @@ Scene SceneSource::State::read(const std::vector<Override>& overrides, const War
     scene_file::apply_override({"object.0.up_axis", name_of(*up)}, tree);
   }
 
+  scene_file::Assets assets{cache, allowed_folders(tree)};
   scene_file::Table root{tree};
   Scene scene;
-  scene_file::Assets assets{cache};
   scene_file::read_scene(root, scene, assets, warn);
   const int cores = usable_cores();
   tbb::task_arena{std::min(scene.settings.threads.value_or(cores), cores)}.execute([&] { assets.read_all(warn); });

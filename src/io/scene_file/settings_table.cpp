@@ -16,9 +16,6 @@ namespace sfumato {
 namespace scene_file {
 namespace {
 
-constexpr Limits kRayCount{1, 1024};
-constexpr double kMostFrames = 1'000'000;
-
 struct Row {
   Option option;
   std::function<void(const Value&, const Limits&, Scene&)> read{};
@@ -31,6 +28,7 @@ using Converter = void (*)(const Value&, T&, const Limits&);
 void convert_size(const Value& value, std::optional<Size>& into, const Limits& limits) {
   const auto [width, height] = to_numbers<int, 2>(value, limits, Count::kOneForAll, "xX,");
   into = Size{width, height};
+  if (const auto fault = fault_of_area(*into)) fail(value.place, fault->problem, fault->remedy);
 }
 
 void convert_frames(const Value& value, std::optional<std::array<int, 2>>& into, const Limits& limits) {
@@ -135,16 +133,22 @@ struct Rows {
     option.group = group;
     all.push_back({std::move(option)});
   }
+
+  /// A key that governs the loading, and that a scene does not keep.
+  void add_for_loading(Option option) {
+    option.table = table;
+    add_shorthand(std::move(option));
+  }
 };
 
 // clang-format off
 void add_picture(Rows& rows) {
   rows.group = "Picture";
   rows.table = "image";
-  rows.add(&Settings::size, {.name = "size", .form = "WxH", .limits = {1, 32768},
+  rows.add(&Settings::size, {.name = "size", .form = "WxH", .limits = range::kSize,
       .default_value = "1280x720, or the shape of a model's own camera", .help = "Width and height in pixels."},
       convert_size);
-  rows.add(&Settings::exposure, {.name = "exposure", .form = "STOPS", .limits = {-64, 64},
+  rows.add(&Settings::exposure, {.name = "exposure", .form = "STOPS", .limits = range::kExposure,
       .help = "Each stop doubles the brightness of a PNG or JPEG."});
   rows.add(&Settings::tonemap, {.name = "tonemap",
       .help = "How light too bright for a screen is shown. neutral (Khronos PBR Neutral) keeps colours true, agx "
@@ -160,16 +164,16 @@ void add_picture(Rows& rows) {
 void add_quality(Rows& rows) {
   rows.group = "Quality";
   rows.table = "render";
-  rows.add(&Settings::samples, {.name = "samples", .form = "N", .limits = {1, 1 << 24},
+  rows.add(&Settings::samples, {.name = "samples", .form = "N", .limits = range::kSamples,
       .default_value = "enough for a clean picture; 16 with edges or classic",
       .help = "Camera rays a pixel: on average with adaptive auto, at each edge pixel with edges, exactly with off. "
               "Of samples, noise and time, the first one reached ends the render."});
-  rows.add(&Settings::noise, {.name = "noise", .form = "X", .limits = {0, 1, true},
+  rows.add(&Settings::noise, {.name = "noise", .form = "X", .limits = range::kNoise,
       .help = "Stop when the RMS error of displayed values, before denoising, is this low. 0.01 is 40 dB."});
   rows.add(&Settings::time, {.name = "time", .form = "SECONDS", .limits = kPositive, .help = "Stop by then."});
   rows.add(&Settings::denoise, {.name = "denoise", .default_value = "on; off with edges or classic",
       .help = "Remove what noise is left, with Open Image Denoise."});
-  rows.add(&Settings::bounces, {.name = "bounces", .form = "N", .limits = {0, 1024},
+  rows.add(&Settings::bounces, {.name = "bounces", .form = "N", .limits = range::kBounces,
       .help = "The most surfaces at which light scatters on its way to the camera. 1 is direct light."});
   rows.add(&Settings::clamp, {.name = "clamp", .form = "X", .limits = kPositive,
       .help = "Limit the radiance of one sample. This removes sparkles, and darkens the picture."});
@@ -192,6 +196,9 @@ void add_studio(Rows& rows) {
       convert_view);
   rows.add_shorthand({.name = "up", .type = OptionType::kChoice, .choices = choices_of(UpAxis{}),
       .default_value = "what is usual for its format", .help = "The axis of a bare model that points up."});
+  rows.add_for_loading({.name = "allow", .type = OptionType::kPath, .form = "FOLDER",
+      .help = "Let models read textures and buffers in and below this folder, as well as beside themselves. May be "
+              "repeated."});
   rows.add(&Settings::camera, {.name = "camera", .form = "NAME", .default_value = "the first",
       .help = "Look through this camera of a model's own, by name or number."});
   rows.add(&Settings::clip, {.name = "clip", .form = "NAME", .default_value = "the first",
@@ -215,7 +222,7 @@ void add_camera(Rows& rows) {
       .help = "Depth of field. The lens is the focal length over N wide, so 1.4 blurs much and 16 little."});
   rows.add_shorthand({.name = "focus", .form = "METRES|NAME", .default_value = "what the camera looks at",
       .help = "The distance or the object that is sharp. Sets camera.focus_distance or camera.focus_on."});
-  rows.add(&Camera::blades, {.name = "blades", .form = "N", .limits = {0, 64},
+  rows.add(&Camera::blades, {.name = "blades", .form = "N", .limits = range::kBlades,
       .help = "The sides of the aperture, and so of blurred highlights: 3 or more, or 0 for round."});
   rows.add(&Camera::shutter, {.name = "shutter", .form = "SECONDS|OPEN,CLOSE",
       .default_value = "0; half a frame in a sequence",
@@ -226,9 +233,9 @@ void add_camera(Rows& rows) {
       .help = "box opens and closes at once; triangle does so gradually, and streaks fade at their ends."});
   rows.add(&Camera::rolling_shutter, {.name = "rolling_shutter", .form = "SECONDS", .limits = kNotNegative,
       .help = "How much later the bottom row is exposed than the top."});
-  rows.add(&Camera::intrinsics, {.name = "intrinsics", .form = "FX,FY,CX,CY",
+  rows.add(&Camera::intrinsics, {.name = "intrinsics", .form = "FX,FY,CX,CY", .limits = range::kIntrinsics,
       .help = "OpenCV's camera matrix, in pixels of the given size. The centre of the top left pixel is 0,0."});
-  rows.add(&Camera::distortion, {.name = "distortion", .form = "K1,K2,P1,P2,K3",
+  rows.add(&Camera::distortion, {.name = "distortion", .form = "K1,K2,P1,P2,K3", .limits = range::kDistortion,
       .help = "OpenCV's distortion coefficients."},
       convert_distortion);
   rows.add(&Camera::rvec, {.name = "rvec", .form = "X,Y,Z",
@@ -241,10 +248,10 @@ void add_animation(Rows& rows) {
   rows.group = "Animation";
   rows.table = "render";
   rows.add(&Settings::at, {.name = "at", .form = "SECONDS", .help = "The moment to show."});
-  rows.add(&Settings::frames, {.name = "frames", .form = "A:B", .limits = {0, kMostFrames},
+  rows.add(&Settings::frames, {.name = "frames", .form = "A:B", .limits = range::kFrames,
       .help = "Render a sequence, from frame A to frame B inclusive. Frame k is at k / fps seconds."},
       convert_frames);
-  rows.add(&Settings::turntable, {.name = "turntable", .form = "N", .limits = {1, kMostFrames},
+  rows.add(&Settings::turntable, {.name = "turntable", .form = "N", .limits = range::kTurntable,
       .help = "Render one full turn in N frames."});
   rows.add(&Settings::fps, {.name = "fps", .form = "N", .limits = kPositive, .help = "Frames a second."});
 }
@@ -257,11 +264,11 @@ void add_method(Rows& rows) {
   rows.add(&Settings::method, {.name = "method",
       .help = "path follows all light. classic is the recipe of Cook, Porter and Carpenter, which passes none between "
               "matte surfaces."});
-  rows.add(&Settings::shadow_rays, {.name = "shadow_rays", .form = "N", .limits = kRayCount,
+  rows.add(&Settings::shadow_rays, {.name = "shadow_rays", .form = "N", .limits = range::kRays,
       .default_value = "1; 4 with classic", .help = "Rays toward the lights, at the first surface that is lit."});
-  rows.add(&Settings::gloss_rays, {.name = "gloss_rays", .form = "N", .limits = kRayCount,
+  rows.add(&Settings::gloss_rays, {.name = "gloss_rays", .form = "N", .limits = range::kRays,
       .default_value = "1; 4 with classic", .help = "Rays about the mirror direction, at the first glossy surface."});
-  rows.add(&Settings::transmission_rays, {.name = "transmission_rays", .form = "N", .limits = kRayCount,
+  rows.add(&Settings::transmission_rays, {.name = "transmission_rays", .form = "N", .limits = range::kRays,
       .default_value = "1; 4 with classic", .help = "Rays about the refracted direction, at the first glass."});
   rows.add(&Settings::sampler, {.name = "sampler",
       .help = "The pattern of the samples, in the pixel and in every other dimension."});
@@ -276,9 +283,9 @@ void add_method(Rows& rows) {
       .help = "Use this picture as the edge map of adaptive edges: white pixels get more rays."});
   rows.add(&Settings::seed, {.name = "seed", .form = "N", .limits = kNotNegative,
       .help = "Another seed gives other noise. One seed gives the same pixels on any number of threads."});
-  rows.add(&Settings::threads, {.name = "threads", .form = "N", .limits = {1, 4096},
+  rows.add(&Settings::threads, {.name = "threads", .form = "N", .limits = range::kThreads,
       .default_value = "one for each core allowed", .help = "Threads to load and render with."});
-  rows.add(&Settings::shard, {.name = "shard", .form = "I/N", .limits = {0, 65536},
+  rows.add(&Settings::shard, {.name = "shard", .form = "I/N", .limits = range::kShard,
       .help = "Render part I of N, counted from 0: an EXR of the whole frame, with its own samples and 1/N of the "
               "budget. The merge command joins the parts."},
       convert_shard);
@@ -299,14 +306,15 @@ const std::vector<Row>& rows() {
 void read_options(Table& table, std::string_view table_name, Scene& scene) {
   for (const Row& row : rows()) {
     if (row.option.table != table_name) continue;
-    if (const Value* value = table.find(row.option.name)) row.read(*value, row.option.limits, scene);
+    const Value* value = table.find(row.option.name);
+    if (value != nullptr && row.read) row.read(*value, row.option.limits, scene);
   }
 }
 
 Entries option_values(std::string_view table_name, const Scene& scene) {
   Entries entries;
   for (const Row& row : rows()) {
-    if (row.option.table == table_name) entries.push_back({row.option.name, row.value(scene)});
+    if (row.option.table == table_name && row.value) entries.push_back({row.option.name, row.value(scene)});
   }
   return entries;
 }

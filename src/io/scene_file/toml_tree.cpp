@@ -3,8 +3,15 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include "io/scene_file/toml_check.hpp"
+
 namespace sfumato::scene_file {
 namespace {
+
+/// That of a path. Finding the nearest name to a misspelt one takes time by its length.
+constexpr std::size_t kLongestWord = 4096;
+/// Each item of a list has a copy of its key, to be named by.
+constexpr std::size_t kLongestListKey = 64;
 
 Place place_of(const toml::source_region& region, const std::shared_ptr<const Source>& source) {
   const auto& [line, column] = region.begin;
@@ -24,29 +31,40 @@ std::string word_of(const toml::node& node, const Place& place) {
 Value convert(const toml::node& node, std::string_view key, const Place& key_place) {
   Value value{.key = std::string{key}, .place = place_of(node.source(), key_place.source), .key_place = key_place};
   if (const auto* table = node.as_table()) {
+    value.items.reserve(table->size());
     for (const auto& [name, item] : *table) {
       value.items.push_back(convert(item, name.str(), place_of(name.source(), key_place.source)));
     }
   } else if (const auto* list = node.as_array()) {
     value.kind = Value::Kind::kList;
-    for (const toml::node& item : *list) value.items.push_back(convert(item, key, key_place));
+    value.items.reserve(list->size());
+    for (const toml::node& item : *list)
+      value.items.push_back(convert(item, key.substr(0, kLongestListKey), key_place));
   } else {
     value.kind = Value::Kind::kWord;
     value.word = word_of(node, value.place);
   }
+  if (std::max(key.size(), value.word.size()) > kLongestWord) {
+    fail(key_place, fmt::format("this key or its value is over {} bytes long", kLongestWord), "shorten it");
+  }
   return value;
+}
+
+const char* remedy_for(std::string_view problem, std::string_view line) {
+  if (problem.find("utf-8") != std::string_view::npos) return "save the file again as UTF-8";
+  if (line.find('\\') != std::string_view::npos) return kBackslashRemedy;
+  return R"(TOML has values such as 0.5, true, "box", [0, 1, 0] and { file = "oak.png" })";
 }
 
 }  // namespace
 
 Value parse_toml(const std::shared_ptr<const Source>& source) {
+  check_toml(source);
   try {
     return convert(toml::parse(source->text), "", {source});
   } catch (const toml::parse_error& error) {
     const Place place = place_of(error.source(), source);
-    const char* remedy = R"(TOML is UTF-8 text, with values such as 0.5, "box", [0, 1, 0] and { file = "oak.png" })";
-    if (locate(place).text.find('\\') != std::string::npos) remedy = kBackslashRemedy;
-    fail(place, std::string{error.description()}, remedy);
+    fail(place, std::string{error.description()}, remedy_for(error.description(), locate(place).text));
   }
 }
 

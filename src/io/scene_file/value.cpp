@@ -12,6 +12,9 @@
 namespace sfumato::scene_file {
 namespace {
 
+/// A longer line, as programs write, would fill the screen.
+constexpr std::size_t kLongestLineShown = 400;
+
 std::string describe(const Value& value) {
   if (value.kind == Value::Kind::kWord) return fmt::format("'{}'", value.word);
   if (value.kind == Value::Kind::kAsset) return value.asset->index() == 0 ? "a model" : "a picture";
@@ -28,7 +31,8 @@ Location locate(const Place& place) {
   if (rest.starts_with("\ufeff")) rest.remove_prefix(3);
   std::string_view line;
   for (int number = 0; number < place.line; ++number) line = take_line(rest);
-  return {source.name, place.line, place.column, place.length, std::string{line}};
+  return {source.name, place.line, place.column, place.length,
+          std::string{line.size() <= kLongestLineShown ? line : ""}};
 }
 
 void fail(const Place& place, std::string problem, std::string remedy) {
