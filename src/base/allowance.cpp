@@ -79,7 +79,8 @@ double spare_memory(const fs::path& root) {
   const auto taken = [&](const char* label) { return bytes_after(label, root / "proc/self/status").value_or(0); };
   const auto machine = [&](const char* label) { return bytes_after(label, root / "proc/meminfo"); };
   double spare = std::min({machine("MemAvailable:").value_or(kUnlimited) + machine("SwapFree:").value_or(0),
-                           soft_limit(RLIMIT_AS) - taken("VmSize:"), soft_limit(RLIMIT_DATA) - taken("VmData:")});
+                           soft_limit(RLIMIT_AS) - taken("VmSize:"), soft_limit(RLIMIT_DATA) - taken("VmData:"),
+                           soft_limit(RLIMIT_RSS) - taken("RssAnon:")});
   for (const fs::path& group : control_groups("memory", root)) {
     for (const char* cap : {"memory.max", "memory.limit_in_bytes"}) {
       spare = std::min(spare, number_in(group / cap).value_or(kUnlimited) - taken("RssAnon:"));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/require.hpp"
 #include "compile/tessellate.hpp"
 
 namespace sfumato {
@@ -57,6 +58,16 @@ void add_group(CompiledScene& scene, EmitterCollector& emitters, std::span<const
   }
 }
 
+void require_room_for_lights(const Shot& shot) {
+  constexpr double kBytesOfTriangle = sizeof(Emitter<float>) + 3 * sizeof(LightCluster<float>);
+  double triangles = 0;
+  for (const PosedMesh& posed : shot.meshes) {
+    const Material& material = *posed.appearance.material;
+    if (is_lamp(material) && !material.emission.texture) triangles += double(posed.mesh->indices.size()) / 3;
+  }
+  require_memory(triangles * kBytesOfTriangle, "the triangles that glow", {});
+}
+
 bool has_motion(const Shot& shot) {
   const auto moves = [](const auto& thing) { return thing.motion.size() > 1; };
   const auto deforms = [](const PosedMesh& mesh) { return mesh.deformations.size() > 1; };
@@ -98,6 +109,7 @@ CompiledScene SceneCompiler::compile(Shot shot, Method method) {
     shot.meshes.push_back({mesh, {}, shape.motion, shape.appearance});
   }
   std::erase_if(shot.shapes, needs_triangles);
+  require_room_for_lights(shot);
 
   const std::vector<Bounds<double>> bounds = bounds_of_things(shot, mesh_bounds_);
   const double advance = bring_orthographic_camera_near(shot.camera, bounds);

@@ -135,15 +135,15 @@ std::uint32_t MaterialTable::add(const Material& material) {
   return entry->second;
 }
 
+/// The albedo changes slowly with the index, so near ones share a table: a scene may have thousands.
 std::uint32_t MaterialTable::glass_table(float ior) {
+  ior = clamp(std::round(100 * ior), 1.f, 1000.f) / 100;
   const auto [entry, is_new] = glass_tables_.try_emplace(ior, glass_albedo_.size());
   if (is_new) std::ranges::copy(glass_albedo_of(ior), std::back_inserter(glass_albedo_));
   return entry->second;
 }
 
-AlbedoTables MaterialTable::albedo_tables() const {
-  return {reflection_albedo_, glass_albedo_.data(), sheen_albedo_};
-}
+AlbedoTables MaterialTable::albedo_tables() const { return {reflection_albedo_, glass_albedo_.data(), sheen_albedo_}; }
 
 bool is_lamp(const Material& material) { return max_part(to_vec(material.emission.factor)) > 0 && !material.unlit; }
 

@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 
-#include "sfumato/error.hpp"
+#include "base/require.hpp"
 
 namespace sfumato {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 /// A still mesh is copied for each use while the copies come to no more than this many indices: rays cross one flat
 /// tree faster than they enter instances.
 constexpr std::size_t kMostIndicesCopied = 300'000;
+constexpr std::size_t kMostIndicesCopiedInAll = 15'000'000;
 
 constexpr std::size_t kMostSegments = RTC_MAX_TIME_STEP_COUNT - 1;
 
@@ -22,6 +24,30 @@ void check(RTCDevice device) {
   if (code == RTC_ERROR_OUT_OF_MEMORY) throw Error{{{}, "the meshes do not fit in memory", "use smaller models"}};
   throw Error{{{}, fmt::format("Embree failed with code {}", static_cast<int>(code)), "please report this scene"}};
 }
+
+/// The meshes that may be copied for each of their uses.
+std::unordered_set<const Mesh*> worth_copying(std::span<const PosedMesh* const> meshes) {
+  std::unordered_map<const Mesh*, std::size_t> uses;
+  for (const PosedMesh* posed : meshes) ++uses[posed->mesh.get()];
+
+  std::unordered_set<const Mesh*> chosen;
+  std::size_t left = kMostIndicesCopiedInAll;
+  for (const PosedMesh* posed : meshes) {
+    const Mesh* mesh = posed->mesh.get();
+    const std::size_t copied = (uses[mesh] - 1) * mesh->indices.size();
+    if (copied <= min(kMostIndicesCopied, left) && chosen.insert(mesh).second) left -= copied;
+  }
+  return chosen;
+}
+
+/// At least this much, with Embree's tree.
+double bytes_to_build(const PosedMesh& posed) {
+  constexpr std::size_t kBytesOfIndex = 16;
+  const std::size_t steps = std::max<std::size_t>(posed.deformations.size(), 1);
+  return double(steps * posed.mesh->positions.size() * sizeof(Vertex<float>) +
+                posed.mesh->indices.size() * kBytesOfIndex);
+}
+constexpr double kBytesOfInstance = 400;
 
 RTCGeometryType geometry_type(Topology topology) {
   if (topology == Topology::kTriangles) return RTC_GEOMETRY_TYPE_TRIANGLE;
@@ -66,16 +92,15 @@ MeshGroup::Body::Body(RTCDevice device, const PosedMesh& posed, const Affine<dou
 }
 
 void MeshGroup::hold(std::span<const PosedMesh* const> meshes, const PoseTable& poses, bool may_edit) {
-  std::unordered_map<const Mesh*, std::size_t> uses;
-  for (const PosedMesh* posed : meshes) ++uses[posed->mesh.get()];
-
+  const std::unordered_set<const Mesh*> copied = worth_copying(meshes);
+  double bytes = 0;
   std::vector<Member> members;
   members.reserve(meshes.size());
   std::vector<bool> is_kept;
   std::ptrdiff_t kept_less_built = 0;  // in indices
   for (const PosedMesh* posed : meshes) {
-    const std::size_t copied = (uses[posed->mesh.get()] - 1) * posed->mesh->indices.size();
-    const bool is_baked = posed->motion.size() == 1 && (copied <= kMostIndicesCopied || !posed->deformations.empty());
+    const bool is_baked =
+        posed->motion.size() == 1 && (copied.contains(posed->mesh.get()) || !posed->deformations.empty());
     Source source{posed->mesh.get(), Opacity{*posed->appearance.material}, is_baked, posed->motion,
                   posed->deformations};
     for (Affine<double>& step : source.motion) step = poses.recentred(step);
@@ -84,6 +109,7 @@ void MeshGroup::hold(std::span<const PosedMesh* const> meshes, const PoseTable& 
     is_kept.push_back(place < members_.size() && members_[place].source == source);
     members.push_back(is_kept.back() ? std::move(members_[place]) : Member{std::move(source)});
     if (is_baked) kept_less_built += std::ssize(posed->mesh->indices) * (is_kept.back() ? 1 : -1);
+    if (!is_kept.back()) bytes += is_baked ? bytes_to_build(*posed) : kBytesOfInstance;
   }
   const std::size_t earlier = std::exchange(members_, std::move(members)).size();
   if (earlier == members_.size() && std::ranges::count(is_kept, false) == 0) return;
@@ -102,6 +128,7 @@ void MeshGroup::hold(std::span<const PosedMesh* const> meshes, const PoseTable& 
     if (edits) rtcSetSceneBuildQuality(scene_.get(), RTC_BUILD_QUALITY_LOW);
   }
 
+  require_memory(bytes, "the meshes", {});
   for (std::size_t i = 0; i < meshes.size(); ++i) {
     if (!is_kept[i]) build(members_[i], *meshes[i]);
   }
@@ -125,10 +152,12 @@ std::shared_ptr<MeshGroup::Body> MeshGroup::prototype_of(const PosedMesh& posed)
   for (auto [entry, end] = rigid_prototypes_.equal_range(posed.mesh.get()); is_rigid && entry != end; ++entry) {
     if (entry->second->opacity == opacity) return entry->second;
   }
+  require_memory(bytes_to_build(posed), "the meshes", {});
   auto body = std::make_shared<Body>(device_, posed, Affine<double>::identity());
   body->prototype.reset(rtcNewScene(device_));
   rtcAttachGeometry(body->prototype.get(), body->geometry.get());
   rtcCommitScene(body->prototype.get());
+  check(device_);
   if (is_rigid) rigid_prototypes_.emplace(posed.mesh.get(), body);
   return body;
 }
@@ -140,6 +169,7 @@ void MeshGroup::add_instances(Member& member) {
   for (std::size_t first = 0; first < std::max<std::size_t>(segments, 1); first += kMostSegments) {
     const std::size_t last = std::min(first + kMostSegments, segments);
     RTCGeometry instance = member.instances.emplace_back(rtcNewGeometry(device_, RTC_GEOMETRY_TYPE_INSTANCE)).get();
+    if (instance == nullptr) check(device_);
     rtcSetGeometryInstancedScene(instance, member.body->prototype.get());
     rtcSetGeometryTimeStepCount(instance, last - first + 1);
     if (segments > kMostSegments) {

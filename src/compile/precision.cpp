@@ -3,15 +3,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "scene/extent.hpp"
+
 namespace sfumato {
 namespace {
 
 /// How far the origin may be from the nearest thing, over the camera's distance to that: six of a float's 24 bits.
 constexpr double kMostOffset = 64;
 
-Bounds<double> bounds_of(const std::vector<Float3>& positions, double radius) {
-  Bounds<double> bounds;
-  for (const Float3& position : positions) bounds.add(cast<double>(to_vec(position)));
+Bounds<double> bounds_of_balls(const std::vector<Float3>& centres, double radius) {
+  const Bounds<double> bounds = bounds_of(centres);
   return {bounds.low - splat(radius), bounds.high + splat(radius)};
 }
 
@@ -36,10 +37,10 @@ std::vector<Bounds<double>> bounds_of_things(const Shot& shot, MeshBounds& known
   for (const PosedMesh& posed : shot.meshes) {
     const Mesh& mesh = *posed.mesh;
     Bounds<double> local;
-    for (const Deformation& step : posed.deformations) local.add(bounds_of(step.positions, mesh.radius));
+    for (const Deformation& step : posed.deformations) local.add(bounds_of_balls(step.positions, mesh.radius));
     if (local.empty()) {
       known.insert(earlier.extract(posed.mesh));
-      if (!known.contains(posed.mesh)) known[posed.mesh] = bounds_of(mesh.positions, mesh.radius);
+      if (!known.contains(posed.mesh)) known[posed.mesh] = bounds_of_balls(mesh.positions, mesh.radius);
       local = known[posed.mesh];
     }
     things.push_back(swept(posed.motion, local));

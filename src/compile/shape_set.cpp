@@ -14,21 +14,22 @@ bool is_round(const Affine<float>& pose, float radius) {
                              [&](const Vec3<float>& axis) { return abs(length(axis) - radius) <= 3e-7f * radius; });
 }
 
-Bounds<float> bounds_of(std::span<const SimpleShape> shapes) {
+/// What the tree needs of a shape, which is quicker to sort.
+struct Box {
   Bounds<float> bounds;
-  for (const SimpleShape& shape : shapes) bounds.add(shape.bounds);
-  return bounds;
-}
+  std::uint32_t shape;
+  float key = 0;
+};
 
 /// Orders 0 to 2 are along the axes. Order 3 is by size, which can set a floor apart from what stands on it.
-void sort_shapes(std::span<SimpleShape> shapes, int order) {
-  std::ranges::sort(shapes, {}, [&](const SimpleShape& shape) {
-    return std::pair{order == 3 ? shape.bounds.area() : to_array(shape.bounds.centre())[order], shape.id};
-  });
+void sort_shapes(std::span<Box> shapes, int order) {
+  for (Box& box : shapes) box.key = order == 3 ? box.bounds.area() : to_array(box.bounds.centre())[order];
+  std::ranges::sort(shapes,
+                    [](const Box& a, const Box& b) { return a.key < b.key || (a.key == b.key && a.shape < b.shape); });
 }
 
 /// Sorts `shapes` and returns where to cut them, by the surface area heuristic (MacDonald and Booth 1990).
-std::size_t best_cut(std::span<SimpleShape> shapes) {
+std::size_t best_cut(std::span<Box> shapes) {
   const std::size_t count = shapes.size();
   const std::size_t least_side = count / 64;  // keeps the tree shallow where all cuts cost the same
   std::tuple best{kInfinity, 0, count / 2};
@@ -50,16 +51,17 @@ std::size_t best_cut(std::span<SimpleShape> shapes) {
   return std::get<2>(best);
 }
 
-void add_nodes(ShapeSet& set, std::size_t first, std::size_t count) {
-  const std::span<SimpleShape> shapes = std::span{set.shapes}.subspan(first, count);
+void add_nodes(ShapeSet& set, std::span<Box> shapes, std::size_t first) {
+  const std::size_t count = shapes.size();
   const std::size_t node = set.nodes.size();
-  set.nodes.push_back({.bounds = bounds_of(shapes), .first_shape = static_cast<std::uint32_t>(first)});
+  set.nodes.push_back({.bounds = {}, .first_shape = static_cast<std::uint32_t>(first)});
+  for (const Box& box : shapes) set.nodes[node].bounds.add(box.bounds);
   if (count <= kMostShapesInLeaf) {
     set.nodes[node].shape_count = count;
   } else {
     const std::size_t cut = best_cut(shapes);
-    add_nodes(set, first, cut);
-    add_nodes(set, first + cut, count - cut);
+    add_nodes(set, shapes.first(cut), first);
+    add_nodes(set, shapes.subspan(cut), first + cut);
   }
   set.nodes[node].skip = set.nodes.size();
 }
@@ -87,7 +89,12 @@ SimpleShape::SimpleShape(ShapeType shape_type, const Track<float>& shape_track, 
 }
 
 ShapeSet::ShapeSet(std::vector<SimpleShape> unordered) : shapes(std::move(unordered)) {
-  if (!shapes.empty()) add_nodes(*this, 0, shapes.size());
+  if (shapes.empty()) return;
+  std::vector<Box> boxes(shapes.size());
+  for (std::uint32_t i = 0; i < boxes.size(); ++i) boxes[i] = {shapes[i].bounds, i};
+  add_nodes(*this, boxes, 0);
+  const std::vector<SimpleShape> given = shapes;
+  for (std::size_t i = 0; i < boxes.size(); ++i) shapes[i] = given[boxes[i].shape];
 }
 
 }  // namespace sfumato

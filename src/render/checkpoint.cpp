@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <limits>
+
 #include "io/file.hpp"
 #include "render/bytes.hpp"
 #include "sfumato/long_render.hpp"
@@ -48,6 +51,17 @@ std::string_view checked_body(std::string_view bytes, const fs::path& file) {
   }
   if (digest_of(body) != head.checksum) throw Error{damage(file, "its checksum is wrong")};
   return body;
+}
+
+/// Whether a render could have come to this. A checksum only shows that the bytes are those that were written.
+bool is_possible(const Progress& progress) {
+  const auto is_size = [](double value) { return value >= 0 && value <= std::numeric_limits<float>::max(); };
+  const auto adds_up = [](const Tally& tally) { return max(tally.second_count, tally.runs) <= tally.count; };
+  const auto& [purpose, scouts] = progress.round.manner;
+  return purpose <= Purpose::kEdges && max(scouts, progress.rounds.plan.scouts) <= Scouts::kMostPaths &&
+         is_size(progress.seconds) && is_size(progress.rounds.plan.expected_samples) &&
+         std::ranges::all_of(progress.rounds.need, is_size) &&
+         std::ranges::all_of(progress.exposure.film().tallies, adds_up);
 }
 
 }  // namespace
@@ -103,6 +117,7 @@ void resume(const fs::path& file, const Fingerprint& job, Progress& progress) {
     records = reader.take_array<Record>();
     reader.expect(records.size() == pixels);
   });
+  if (!is_possible(progress)) throw Error{damage(file, "its numbers are out of range")};
 
   if (saved_job.budget == job.budget) return;
   progress.rounds.plan = {};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include "render/develop.hpp"
 #include "sfumato/error.hpp"
@@ -96,9 +97,17 @@ double Denoiser::expected_seconds(const Size& size) {
   return pace_->to_start + pace_->for_pixel * size.width * size.height;
 }
 
-bool Denoiser::denoise(Image& image, const Film& film, const std::function<bool()>& carry_on) {
-  std::vector<Guides> guides(film.guides.size());
-  for (std::size_t pixel = 0; pixel < guides.size(); ++pixel) guides[pixel] = developed_guides(film, pixel);
+bool Denoiser::denoise(Image& image, Film film, const std::function<bool()>& carry_on) {
+  // The sums are most of a large picture's memory, and go before the filter takes its own.
+  std::vector<bool> met_nothing_solid(image.pixels.size());
+  std::vector<bool> is_opaque(image.pixels.size());
+  for (std::size_t pixel = 0; pixel < image.pixels.size(); ++pixel) {
+    film.guides[pixel] = developed_guides(film, pixel);
+    met_nothing_solid[pixel] = max_part(rgb_of(image.pixels[pixel])) == 0 && image.pixels[pixel][3] < 0.5f;
+    is_opaque[pixel] = film.tallies[pixel].sum[3] == to_float(film.tallies[pixel].count);
+  }
+  const std::vector<Guides> guides = std::exchange(film, {}).guides;
+
   if (!device().run(image.pixels, guides, image.size, true, carry_on)) return false;
   if (std::ranges::all_of(image.pixels, [](const Float4& pixel) { return pixel[3] == 1; })) return true;
 
@@ -109,11 +118,9 @@ bool Denoiser::denoise(Image& image, const Film& film, const std::function<bool(
   if (!device().run(clear, guides, image.size, false, carry_on)) return false;
   for (std::size_t pixel = 0; pixel < clear.size(); ++pixel) {
     Float4& color = image.pixels[pixel];
-    const bool met_nothing_solid = max_part(rgb_of(developed(film, pixel))) == 0 && color[3] < 0.5f;
-    const bool is_opaque = film.tallies[pixel].sum[3] == to_float(film.tallies[pixel].count);
     constexpr float kHaze = 0.006f;  // what the filter leaves where all was clear
-    if (!is_opaque) color[3] = saturate(1 - mean(rgb_of(clear[pixel])) / (1 - kHaze));
-    if (met_nothing_solid) color = {0, 0, 0, color[3]};
+    if (!is_opaque[pixel]) color[3] = saturate(1 - mean(rgb_of(clear[pixel])) / (1 - kHaze));
+    if (met_nothing_solid[pixel]) color = {0, 0, 0, color[3]};
   }
   return true;
 }
@@ -124,7 +131,8 @@ struct Denoiser::Device {};
 
 bool Denoiser::is_available() { return false; }
 
-bool Denoiser::denoise(Image&, const Film&, const std::function<bool()>&) {
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
+bool Denoiser::denoise(Image&, Film, const std::function<bool()>&) {
   throw std::logic_error{"this build has no denoiser"};
 }
 

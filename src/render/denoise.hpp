@@ -22,7 +22,7 @@ class Denoiser {
   double expected_seconds(const Size& size);
 
   /// `image` was developed from `film`, which has guides. False if `carry_on` was, and so some noise is left.
-  bool denoise(Image& image, const Film& film, const std::function<bool()>& carry_on = {});
+  bool denoise(Image& image, Film film, const std::function<bool()>& carry_on = {});
 
  private:
   struct Device;

@@ -1,6 +1,8 @@
 // From the film's sums to a picture.
 #pragma once
 
+#include <tbb/parallel_for.h>
+
 #include "sfumato/image.hpp"
 #include "trace/film.hpp"
 
@@ -23,7 +25,8 @@ inline Guides developed_guides(const Film& film, std::size_t pixel) {
 
 inline Image develop(const Film& film) {
   Image image{film.size, std::vector<Float4>(film.tallies.size())};
-  for (std::size_t pixel = 0; pixel < image.pixels.size(); ++pixel) image.pixels[pixel] = developed(film, pixel);
+  tbb::parallel_for(std::size_t{0}, image.pixels.size(),
+                    [&](auto pixel) { image.pixels[pixel] = developed(film, pixel); });
   return image;
 }
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "base/allowance.hpp"
+#include "base/require.hpp"
 #include "render/background.hpp"
 #include "render/bytes.hpp"
 #include "render/checkpoint.hpp"
@@ -64,6 +65,15 @@ Pairing pairing_for(const Settings& settings, const Budget& budget) {
   return settings.adaptive == Adaptive::kAuto || budget.noise ? Pairing::kSome : Pairing::kNone;
 }
 
+void require_room_for_picture(const Scene& scene, bool denoises) {
+  const auto [width, height] = *scene.settings.size;
+  const bool catches = std::ranges::any_of(scene.objects, &Object::shadow_catcher);
+  const std::size_t of_film = sizeof(Tally) + (denoises ? sizeof(Guides) : 0) + (catches ? sizeof(Catch) : 0);
+  const std::size_t of_frame = sizeof(Float4) + sizeof(float) * (1 + scene.settings.passes.size());
+  require_memory(double(of_film + of_frame) * width * height, fmt::format("a picture of {}x{} pixels", width, height),
+                 {});
+}
+
 int threads_for(const Settings& settings) { return settings.threads.value_or(usable_cores()); }
 
 }  // namespace
@@ -116,6 +126,7 @@ void Renderer::State::set_scene(const Scene& scene) {
   metered.reset();
   scene_print.reset();
   denoises = wants_denoising(settings) && Denoiser::is_available();
+  require_room_for_picture(stage.scene, denoises);
   if (wants_denoising(settings) && !denoises && !has_warned) {
     monitor.on_warning({{},
                         "this build has no denoiser, so the picture takes more samples and keeps some noise",
@@ -148,7 +159,8 @@ void Renderer::State::trace(const Take& take, Exposure& exposure, const Budget& 
     frame.statistics.supersampling_rays = exposure.pixels() * static_cast<std::uint64_t>(*budget.samples);
   }
   frame.color = develop(exposure.film());
-  for (const Tally& tally : exposure.film().tallies) frame.samples.push_back(tally.count);
+  frame.samples.resize(exposure.pixels());
+  std::ranges::transform(exposure.film().tallies, frame.samples.begin(), &Tally::count);
   frame.statistics.camera_rays = exposure.rays().camera;
   frame.statistics.rays = exposure.rays().all;
   frame.statistics.noise = estimate_noise(exposure.film(), frame.display);
@@ -181,7 +193,7 @@ void Renderer::State::shoot(const Take& take, Stopwatch& stopwatch, Frame& frame
     frame.passes[Pass::kNoisy] = layer_of(noisy);
   }
   if (denoises && frame.complete) {
-    frame.complete = denoiser.denoise(frame.color, exposure.film(), monitor.while_denoising);
+    frame.complete = denoiser.denoise(frame.color, std::move(exposure.film()), monitor.while_denoising);
     frame.statistics.denoised = frame.complete;
     stopwatch.finish("denoise");
   }

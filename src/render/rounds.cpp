@@ -32,7 +32,7 @@ double pilot_for(double expected_samples) {
 
 /// What a survey gains levels off, so a long render gives it a smaller share.
 std::uint32_t scouts_for(double camera_rays) {
-  const double paths = std::min({0.1 * camera_rays, 250 * sqrt(camera_rays), 4e6});
+  const double paths = std::min({0.1 * camera_rays, 250 * sqrt(camera_rays), double{Scouts::kMostPaths}});
   return paths < Scouts::kFewestPaths ? 0 : static_cast<std::uint32_t>(paths);
 }
 

@@ -15,6 +15,7 @@ class Scouts {
  public:
   /// Fewer paths than this learn too little to make up for their cost.
   static constexpr std::uint32_t kFewestPaths = 1 << 16;
+  static constexpr std::uint32_t kMostPaths = 4'000'000;
 
   /// `tracer` gives the calling thread's own. They turn back early if there is little to learn.
   Scouts(const CompiledScene& scene, const Recipe& recipe, std::function<Tracer&()> tracer, std::uint32_t seed,
