@@ -35,9 +35,10 @@ target_include_directories(sfumato INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(sfumato INTERFACE cxx_std_20)
 target_link_libraries(sfumato INTERFACE $<LINK_ONLY:sfumato_render> $<LINK_ONLY:sfumato_scene_file>)
 
+add_subdirectory(apps/common)
+add_subdirectory(apps/viewer)
 add_subdirectory(apps/cli)
 add_executable(sfumato::program ALIAS sfumato_cli)
-add_subdirectory(apps/viewer)
 
 if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
   add_subdirectory(python)

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "failure.hpp"
+#include "common/failure.hpp"
 #include "sfumato/load.hpp"
 #include "sfumato/long_render.hpp"
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "dealer.hpp"
+#include "inspect.hpp"
 #include "interrupt.hpp"
 #include "sfumato/output.hpp"
 
@@ -107,6 +108,11 @@ class Reel {
       say(fmt::format("Wrote the picture so far, marked as unfinished{}",
                       how.checkpoint.empty() ? "" : ", and the checkpoint: the same command goes on from there"));
       throw Interrupted{};
+    }
+    if (std::optional<Diagnostic> warning = inspect(frame)) {
+      warning->where.file = file_of(outputs_.front());
+      bar_.erase();
+      print_warning(*warning);
     }
     // Kept for every frame, checkpoints would fill a disk; so only those that the user numbered are.
     if (is_sequence_ && checkpoint != outputs_.end() && !checkpoint->has_frame_mark())

@@ -5,7 +5,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "failure.hpp"
+#include "common/failure.hpp"
 
 namespace sfumato::cli {
 namespace {

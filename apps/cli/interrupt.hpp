@@ -1,9 +1,8 @@
 #pragma once
 
-namespace sfumato::cli {
+#include "common/failure.hpp"
 
-/// Unwinds the work, once what can be saved of it is.
-struct Interrupted {};
+namespace sfumato::cli {
 
 /// From now on the first SIGINT, SIGTERM or SIGUSR1 is only noted, and a second ends the process at once.
 void catch_interrupts();

@@ -92,7 +92,7 @@ Output plan_output(Kind kind, const fs::path& given, std::string_view ending, co
   Output output{kind, is_folder ? given / fmt::format("{}{}", kNameMark, ending) : given, name, !is_folder};
   if (kind == Kind::kPicture && is_video(output.pattern)) output.kind = Kind::kVideo;
   // If this fails, a later check says that there is no such folder.
-  if (is_folder || has_name_mark(given.parent_path())) fs::create_directories(output.file().parent_path(), fault);
+  if (is_folder || has_name_mark(given)) fs::create_directories(output.file().parent_path(), fault);
   return output;
 }
 

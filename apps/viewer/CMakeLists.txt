@@ -21,13 +21,12 @@ std::vector<sfumato::viewer::PageFile> sfumato::viewer::page_files() { return {
 add_library(sfumato_viewer OBJECT
   changes.cpp describe.cpp http.cpp pictures.cpp routes.cpp session.cpp view.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp)
-target_include_directories(sfumato_viewer PRIVATE . PUBLIC ..)
+target_include_directories(sfumato_viewer PRIVATE .)
 target_compile_options(sfumato_viewer PRIVATE -O0)  # all the work is the library's, and cpp-httplib is slow to compile
-target_link_libraries(sfumato_viewer PRIVATE sfumato fmt::fmt Threads::Threads)
+target_link_libraries(sfumato_viewer PRIVATE sfumato_common fmt::fmt Threads::Threads)
 if(httplib_FOUND)
   target_link_libraries(sfumato_viewer PRIVATE PkgConfig::httplib)
 else()
   find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
   target_include_directories(sfumato_viewer SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
 endif()
-target_link_libraries(sfumato_commands PRIVATE sfumato_viewer)

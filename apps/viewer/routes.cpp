@@ -7,7 +7,7 @@
 #include <climits>
 #include <thread>
 
-#include "cli/failure.hpp"
+#include "common/failure.hpp"
 #include "describe.hpp"
 #include "sfumato/output.hpp"
 #include "sfumato/pattern.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "cli/failure.hpp"
+#include "common/failure.hpp"
 #include "sfumato/render.hpp"
 #include "sfumato/viewpoint.hpp"
 

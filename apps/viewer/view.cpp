@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <thread>
 
-#include "cli/failure.hpp"
+#include "common/failure.hpp"
 #include "routes.hpp"
 
 namespace sfumato::viewer {

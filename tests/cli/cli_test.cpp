@@ -1,5 +1,7 @@
 #include <poll.h>
 
+#include <algorithm>
+
 #include "cli/program.hpp"
 
 namespace sfumato::test {
@@ -75,6 +77,58 @@ TEST_F(Program, WrongUsageIsStatus2) {
   EXPECT_EQ(sfumato({"pattern", "halton"}).status, 2);
   EXPECT_EQ(files(), Files{});
   EXPECT_EQ(read_file(folder / "scene.toml"), kScene);
+}
+
+TEST_F(Program, SaysSoIfThePictureShowsNothing) {
+  const std::string away = "camera.rotate=0,180,0";
+  for (const Words& cause :
+       {Words{"--set", "environment.color=0"}, Words{"--exposure", "-30"}, Words{"--set", "camera.position=0,0,0.1"}}) {
+    const Outcome outcome = render(cause);
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_TRUE(has(outcome.err, "scene.png: warning: the picture is black")) << cause[1];
+  }
+  EXPECT_TRUE(has(render({"--transparent", "--set", away}).err, "the picture is empty"));
+  EXPECT_EQ(render({"--transparent", "--quiet"}).err, "") << "a black ball has an outline";
+}
+
+TEST_F(Program, ANumberOutOfRangeIsWrongUsageInAnOptionAndAFaultInAFile) {
+  for (const char* key : {"image.size=[32768,8193]", "image.exposure=65", "render.noise=2", "render.bounces=1025",
+                          "camera.distortion=[1e7,0,0,0]", "camera.velocity=[1e13,0,0]"}) {
+    EXPECT_EQ(render({"--set", key}).status, 2) << key;
+    folder.write("bad.toml", key);
+    const Outcome outcome = sfumato({"render", "bad.toml"});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_TRUE(has(outcome.err, "bad.toml:1:"));
+  }
+}
+
+TEST_F(Program, WorksInAFolderWithAnyName) {
+  const std::string place = "模型 и текстуры/";
+  folder.write(place + "сцена 1.toml", R"(
+image.size = [4, 4]
+render = { samples = 1, denoise = false }
+camera = { position = [0, 0, 2] }
+material.black.unlit = true
+material.black.color = '木 纹.png'
+object = [{ shape = "box", size = 3, material = "black" }]
+)");
+  write_image(folder / (place + "木 纹.png"), {{1, 1}, {{1, 0, 0, 1}}}, {Tonemap::kNone});
+  EXPECT_EQ(sfumato({"render", place + "сцена 1.toml", "-o", place + "图 1.exr"}).status, 0);
+  EXPECT_EQ(picture(place + "图 1.exr").pixels.at(5), (Float4{1, 0, 0, 1}));
+}
+
+TEST_F(Program, NamesThatAreNotUtf8LeaveJsonValid) {
+  // Latin-1, half of a letter, and a surrogate.
+  for (const std::string name : {"caf\xe9 noir", "a\xe6\x9c", "a\xed\xa0\x80"}) {
+    folder.write(name + ".obj", fmt::format("mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl {}\nf 1 2 3\n", name));
+    folder.write("a.mtl", "newmtl " + name);
+    sfumato({"render", name + ".obj", "--size=4", "--samples=1", "--no-denoise", "--passes=id", "-o", "a.exr",
+             "--metadata", "a.json"});
+    for (const std::string& json : {sfumato({"info", name + ".obj", "--json"}).out, read_file(folder / "a.json")}) {
+      EXPECT_TRUE(has(json, "\\u00e"));
+      EXPECT_TRUE(std::ranges::all_of(json, [](unsigned char c) { return c < 0x80; })) << json;
+    }
+  }
 }
 
 TEST_F(Program, ChecksOutputsBeforeLoading) {

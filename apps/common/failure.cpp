@@ -1,8 +1,7 @@
-#include "failure.hpp"
+#include "common/failure.hpp"
 
 #include <new>
 
-#include "interrupt.hpp"
 #include "sfumato/load.hpp"
 
 namespace sfumato::cli {
