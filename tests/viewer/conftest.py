@@ -1,6 +1,4 @@
-import os
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 from harness import viewer
@@ -25,11 +23,6 @@ size = [1.5, 1.5, 0.001]
 position = [1.5, 0, -2]
 material = "green"
 """
-
-
-@pytest.fixture(scope="session")
-def program():
-    return Path(os.environ.get("SFUMATO", Path(__file__).parents[2] / "build/bin/sfumato")).absolute()
 
 
 @pytest.fixture
