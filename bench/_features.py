@@ -1,8 +1,7 @@
 """One scene file for each feature: the plain scene, with that feature added."""
 
-import ctypes
-import re
 import subprocess
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -102,17 +101,6 @@ GROUPS: dict[str, dict[str, Feature]] = {
 }
 
 
-def _export_with_assimp(source: Path, formats: dict[str, str]) -> None:
-    """With the Assimp that the program is linked to."""
-    linked = subprocess.check_output(["ldd", PROGRAM], text=True)
-    assimp = ctypes.CDLL(re.findall(r"libassimp\S* => (.+) \(", linked)[0])
-    assimp.aiImportFile.restype = ctypes.c_void_p
-    scene = ctypes.c_void_p(assimp.aiImportFile(bytes(source), 0))
-    for name, extension in formats.items():
-        if assimp.aiExportScene(scene, name.encode(), bytes(source.with_suffix(extension)), 0) != 0:
-            raise RuntimeError(f"Assimp cannot write {name}")
-
-
 def _animate(model: Glb, node: int, path: str, values: list[list[float]] | list[float]) -> None:
     times, keys = model.accessor(np.array([0, 1], "<f4")), model.accessor(np.array(values, "<f4"))
     channel = {"sampler": 0, "target": {"node": node, "path": path}}
@@ -155,7 +143,8 @@ def _write_rings(folder: Path, triangles: int) -> None:
         stream.write(f"OFF\n{len(positions)} {len(faces)} 0\n")
         np.savetxt(stream, positions, "%f")
         np.savetxt(stream, faces, "3 %d %d %d")
-    _export_with_assimp(folder / "ring.glb", {"gltf2": ".gltf", "fbx": ".fbx", "collada": ".dae", "3mf": ".3mf"})
+    export = [sys.executable, str(Path(__file__).with_name("_assimp_export.py")), str(PROGRAM)]
+    subprocess.run([*export, folder / "ring.obj", "gltf2:gltf", "fbx:fbx", "collada:dae", "3mf:3mf"], check=True)
 
 
 def _write_foliage(folder: Path, triangles: int) -> None:

@@ -38,7 +38,9 @@ constexpr auto kKnownExtensions = std::to_array<std::string_view>({
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_texture_transform",
-    "KHR_xmp",  // this and the next hold only metadata
+    // These change nothing that is drawn.
+    "FB_ngon_encoding",
+    "KHR_xmp",
     "KHR_xmp_json_ld",
 });
 
