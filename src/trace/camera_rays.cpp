@@ -45,20 +45,23 @@ Pack central_depth(Wave& wave, const Affine<Pack>& pose, const Vec2<Pack>& centr
   return hit.distance / length(line.step);
 }
 
+Vec2<Pack> place_in_pixel(const Recipe& recipe, const Vec2<Pack>& centre, const SampleId<Pack>& id) {
+  if (!recipe.antialias) return centre;
+  const Vec2<Pack> u = recipe.pattern.point(id, Dimension::kPixel);
+  return centre + Vec2<Pack>{recipe.filter.offset(u.x), recipe.filter.offset(u.y)};
+}
+
+Pack time_in_shutter(const Wave& wave, Pack row, const SampleId<Pack>& id) {
+  if (!wave.scene.has_motion || !wave.recipe->motion) return kMidShutter;
+  return shutter_time(wave.scene.camera, row, wave.recipe->pattern.number(id, Dimension::kTime));
+}
+
 /// Takes the lanes that see nothing out of `active`.
 Ray<Pack> camera_ray(Wave& wave, const Vec2<Pack>& centre, const Path<Pack>& path, PackMask& active) {
   const Recipe& recipe = *wave.recipe;
   const CompiledScene& scene = wave.scene;
-
-  Vec2<Pack> place = centre;
-  if (recipe.antialias) {
-    const Vec2<Pack> u = recipe.pattern.point(path.id, Dimension::kPixel);
-    place = centre + Vec2<Pack>{recipe.filter.offset(u.x), recipe.filter.offset(u.y)};
-  }
-
-  const Pack time = scene.has_motion && recipe.motion
-                        ? shutter_time(scene.camera, place.y, recipe.pattern.number(path.id, Dimension::kTime))
-                        : kMidShutter;
+  const Vec2<Pack> place = place_in_pixel(recipe, centre, path.id);
+  const Pack time = time_in_shutter(wave, place.y, path.id);
   const Affine<Pack> pose = pose_at(scene.poses.data(), scene.camera_track, time);
 
   Sightline<Pack> line = central_sightline(scene.camera, place);
@@ -74,9 +77,9 @@ Ray<Pack> camera_ray(Wave& wave, const Vec2<Pack>& centre, const Path<Pack>& pat
 
 }  // namespace
 
-[[gnu::flatten]] void start_at_camera(Wave& wave, std::span<const Run> runs, int picture_width) {
+[[gnu::flatten]] void start_at_camera(Wave& wave, std::span<const Run> runs) {
   wave.bounce = 0;
-  const Slots slots{runs, static_cast<std::uint32_t>(picture_width)};
+  const Slots slots{runs, static_cast<std::uint32_t>(wave.scene.camera.size.x)};
   Samples& samples = wave.samples;
   std::ranges::fill(samples.color, Float4{0, 0, 0, 1});
   std::ranges::fill(samples.cost, 0.5f);

@@ -5,13 +5,20 @@ namespace sfumato {
 inline namespace SFUMATO_ISA {
 namespace {
 
+/// The six steps are those of the recipe in docs/method.md.
 void trace_wave(Wave& wave, std::span<const Run> runs) {
-  start_at_camera(wave, runs,
-                  static_cast<int>(wave.scene.camera.size.x));  // spread over the pixel, the shutter and the lens
+  // 1. Jitter each ray's place in its pixel.
+  // 2. Pick its time.
+  // 3. Pick its point on the lens.
+  start_at_camera(wave, runs);
   for (; !wave.paths.empty(); ++wave.bounce) {
     find_hits(wave);  // and add the lamps and the sky that rays meet on the way
     catch_shadows(wave);
-    shade_hits(wave);  // spread shadow rays over the lights, and new paths about the mirror and refracted rays
+
+    // 4. Aim shadow rays at points on the lights.
+    // 5. Send rays about the mirror direction.
+    // 6. Send rays about the refracted direction.
+    shade_hits(wave);
     add_unblocked_light(wave);
   }
 }

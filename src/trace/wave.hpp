@@ -132,7 +132,7 @@ struct Run {
 };
 
 // The stages, in order. The hot ones inline all that they call, since packs cross a call through memory.
-void start_at_camera(Wave& wave, std::span<const Run> runs, int picture_width);
+void start_at_camera(Wave& wave, std::span<const Run> runs);
 void find_hits(Wave& wave);
 void catch_shadows(Wave& wave);
 void shade_hits(Wave& wave);

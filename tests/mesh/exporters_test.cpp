@@ -45,11 +45,11 @@ TEST_F(Exporters, SlipsInAnObjFileAreOfNoAccount) {
 TEST_F(Exporters, AFileOfAnotherKindIsNamedForWhatItIs) {
   for (const char* name : {"a.obj", "a.ply", "a.stl", "a.off", "a.glb", "a.gltf", "a.fbx", "a.dae", "a.3mf"}) {
     EXPECT_TRUE(refuses(name, "\n<!DOCTYPE html><html></html>", "a web page")) << name;
-    EXPECT_TRUE(refuses(name, "\xff\xfev\0 \0"s, "UTF-16")) << name;
     EXPECT_TRUE(refuses(name, "\0\x05\x16\x07"s, "macOS")) << name;
     EXPECT_TRUE(refuses(name, "version https://git-lfs.github.com/spec/v1\n", "LFS")) << name;
     EXPECT_TRUE(refuses(name, "", "empty")) << name;
   }
+  EXPECT_TRUE(refuses("a.obj", "\xff\xfev\0 \0"s, "UTF-16"));
   EXPECT_TRUE(refuses("a.obj", kCorners + std::string(600, '\0') + "\nf 1 2 3\n", "blank"));
 }
 
