@@ -10,6 +10,9 @@ set(sfumato_avx2_flags -march=x86-64-v3 -DSFUMATO_HWY_TARGETS=HWY_AVX2)
 set(sfumato_avx512_flags -march=x86-64-v4 -DSFUMATO_HWY_TARGETS=HWY_AVX3)
 set(sfumato_neon_flags "-DSFUMATO_HWY_TARGETS=~(HWY_SCALAR|HWY_EMU128)")
 
+# Sanitizers turn off here the checks that take the address of every pack, and so keep them all out of registers.
+set(SFUMATO_LANE_OPTIONS "" CACHE STRING "More compiler options for lane code")
+
 find_package(hwy REQUIRED)
 
 # Compiles SOURCES for one instruction set, and adds them to `target` as one object that exports only ENTRY.
@@ -21,11 +24,13 @@ function(sfumato_add_isa target isa)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "ENTRY" "SOURCES;LINKS")
   set(objects ${target}_${isa})
   add_library(${objects} OBJECT ${arg_SOURCES})
+  set_target_properties(${objects} PROPERTIES UNITY_BUILD OFF)  # each stage would inline all the others
   target_link_libraries(${objects} PRIVATE ${arg_LINKS} hwy::hwy)
   target_compile_definitions(${objects} PRIVATE
     SFUMATO_ISA=${isa} SFUMATO_ENTRY=${arg_ENTRY} HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES)
   target_compile_options(${objects} PRIVATE
-    ${sfumato_${isa}_flags} -ffp-contract=fast -fno-trapping-math -Wno-psabi $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+    ${sfumato_${isa}_flags} -ffp-contract=fast -fno-trapping-math -Wno-psabi $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>
+    ${SFUMATO_LANE_OPTIONS})
   target_compile_definitions(${target} PRIVATE SFUMATO_HAS_${isa})
 
   if(isa STREQUAL "neon")  # it has no rival to be confused with

@@ -12,7 +12,7 @@ namespace {
 
 using Cluster = LightCluster<float>;
 
-Bounds<float> bounds_of(std::span<const Cluster> leaves) {
+Bounds<float> bounds_of_leaves(std::span<const Cluster> leaves) {
   Bounds<float> bounds;
   for (const Cluster& leaf : leaves) bounds.add({leaf.centre - splat(leaf.radius), leaf.centre + splat(leaf.radius)});
   return bounds;
@@ -20,7 +20,7 @@ Bounds<float> bounds_of(std::span<const Cluster> leaves) {
 
 Cluster enclose(std::span<const Cluster> leaves) {
   Cluster whole{};
-  whole.centre = bounds_of(leaves).centre();
+  whole.centre = bounds_of_leaves(leaves).centre();
   whole.back = 1;
   for (const Cluster& leaf : leaves) {
     whole.radius = max(whole.radius, length(leaf.centre - whole.centre) + leaf.radius);
@@ -40,7 +40,7 @@ Cluster enclose(std::span<const Cluster> leaves) {
 
 /// Halves along the longest side, so that no trail is longer than 32 steps.
 std::size_t cut_in_half(std::span<Cluster> leaves) {
-  const Float3 size = to_array(bounds_of(leaves).size());
+  const Float3 size = to_array(bounds_of_leaves(leaves).size());
   const auto axis = std::ranges::max_element(size) - size.begin();
   std::ranges::nth_element(leaves, leaves.begin() + std::ssize(leaves) / 2, {},
                            [&](const Cluster& leaf) { return std::pair{to_array(leaf.centre)[axis], leaf.emitter}; });

@@ -2,18 +2,12 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <simdjson.h>
 
 #include <cmath>
-#include <locale>
 
 namespace sfumato::json {
 namespace {
-
-bool is_utf8(const std::u8string& text) {
-  const auto& decoder = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
-  std::mbstate_t state{};
-  return decoder.length(state, text.data(), text.data() + text.size(), text.size()) == std::ssize(text);
-}
 
 std::string joined(const Members& members, std::string_view separator) {
   std::string text;
@@ -27,7 +21,7 @@ std::string joined(const Members& members, std::string_view separator) {
 
 std::string string(std::string_view text) {
   // Names in old models are bytes in any encoding. Escaped one by one, they still make valid JSON.
-  const unsigned char last_plain = is_utf8({text.begin(), text.end()}) ? 0xff : 0x7f;
+  const unsigned char last_plain = simdjson::validate_utf8(text.data(), text.size()) ? 0xff : 0x7f;
   std::string quoted = "\"";
   for (const unsigned char c : text) {
     if (c == '"' || c == '\\') quoted += '\\';

@@ -16,6 +16,9 @@
 
 namespace sfumato {
 
+/// The remedy for a file that is damaged.
+inline constexpr const char* kCopyAgain = "copy or export it again";
+
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 constexpr std::string_view trimmed(std::string_view text) {

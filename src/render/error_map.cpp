@@ -160,7 +160,8 @@ std::vector<float> estimate_need(const Film& film, const Display& display) {
     // A contrast is of the neighbours already, and edges gain by its staying sharp.
     float variance = has_spread ? need[pixel] : variances[pixel] + 0.002f * need[pixel];
     if (!film.guides.empty()) variance *= share_left_by_denoiser(film, pixel);
-    need[pixel] = sqrt(variance / (costs[pixel] + kTiny));
+    // Theory has the whole cost here. But long paths also hide rare light from the pilot, and its root measured better.
+    need[pixel] = sqrt(variance / sqrt(costs[pixel] + kTiny));
   });
   return need;
 }

@@ -13,7 +13,7 @@ namespace sfumato {
 std::optional<double> estimate_noise(const Film& film, const Display& display);
 
 /// In proportion to the samples that each pixel should have, for the least mean squared error at a given cost:
-/// its deviation over the root of its cost. If the film has guides, that is the error after denoising.
+/// its deviation over the fourth root of its cost. If the film has guides, that is the error after denoising.
 ///
 /// Both come from the pixel's neighbours and not from itself. Samples that decided how many more were averaged with
 /// them would bias the mean (Kirk and Arvo 1991).

@@ -8,7 +8,7 @@
 namespace sfumato {
 namespace {
 
-constexpr std::uint32_t kWidth = VoxelGrid::kWidth;
+constexpr std::uint32_t kVoxels = VoxelGrid::kWidth;
 
 /// Centres the grid on the median of the landings, and fits it to their typical distance from there.
 VoxelGrid fit_grid(std::span<const Landing<float>> landings) {
@@ -66,7 +66,7 @@ struct Splitter {
     normals.push_back(normalize(normal));
     for (std::uint32_t z = low[2]; z < high[2]; ++z) {
       for (std::uint32_t y = low[1]; y < high[1]; ++y) {
-        std::ranges::fill(voxels.subspan((z * kWidth + y) * kWidth + low[0], high[0] - low[0]), number);
+        std::ranges::fill(voxels.subspan((z * kVoxels + y) * kVoxels + low[0], high[0] - low[0]), number);
       }
     }
   }
@@ -83,21 +83,21 @@ Partition partition(std::span<const Landing<float>> landings, std::uint32_t regi
   if (landings.empty()) return result;
   result.grid = fit_grid(landings);
 
-  constexpr std::uint32_t kInSide = kWidth * kWidth * kWidth;
+  constexpr std::uint32_t kInSide = kVoxels * kVoxels * kVoxels;
   std::array<std::vector<Visit>, 6> sides;
   float total = 0;
   for (const Landing<float>& landing : landings) {
     const std::uint32_t voxel = result.grid.voxel(landing.position, Side{landing.normal});
-    const auto along = [&](std::uint32_t stride) { return static_cast<std::uint8_t>(voxel / stride % kWidth); };
+    const auto along = [&](std::uint32_t stride) { return static_cast<std::uint8_t>(voxel / stride % kVoxels); };
     const float weight = clamp(landing.throughput, 0.1f, 1.f);
-    sides[voxel / kInSide].push_back({{along(1), along(kWidth), along(kWidth * kWidth)}, weight, landing.normal});
+    sides[voxel / kInSide].push_back({{along(1), along(kVoxels), along(kVoxels * kVoxels)}, weight, landing.normal});
     total += weight;
   }
   for (std::size_t side = 0; side < sides.size(); ++side) {
     if (sides[side].empty()) continue;
     Splitter{std::span{result.region_of_voxel}.subspan(side * kInSide, kInSide), result.normals,
              1.5f * total / to_float(regions)}
-        .split(sides[side], {0, 0, 0}, {kWidth, kWidth, kWidth});
+        .split(sides[side], {0, 0, 0}, {kVoxels, kVoxels, kVoxels});
   }
   return result;
 }

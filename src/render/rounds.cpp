@@ -11,7 +11,7 @@ namespace sfumato {
 namespace {
 
 constexpr double kGrowth = 3;
-constexpr double kPilotShare = 0.2;
+constexpr double kPilotShare = 0.3;
 /// Fewer samples a pixel than this say nothing of the noise.
 constexpr double kLeastToForesee = 2;
 /// The squared error falls at most this fast with the samples. Rounds that count on it fall short, and never overshoot.

@@ -6,6 +6,7 @@ namespace {
 
 /// Lets Open MPI 4 and 5 run as root, and with more ranks than cores. Other MPIs need no such leave.
 const Words kMpirun{"env",
+                    "ASAN_OPTIONS=detect_leaks=0",  // Open MPI does not free all that it takes
                     "OMPI_ALLOW_RUN_AS_ROOT=1",
                     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
                     "OMPI_MCA_rmaps_base_oversubscribe=1",

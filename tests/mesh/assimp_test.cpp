@@ -49,8 +49,9 @@ class Assimp : public MeshFixture {
 };
 
 TEST_F(Assimp, FbxIsReadAndACutOneGivesItsSizes) {
+  EXPECT_EQ(corners_of(mesh_of("a.fbx", triangle_as("fbxa"))), (std::vector<Float3>{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}));
   const std::string fbx = triangle_as("fbx");
-  EXPECT_EQ(corners_of(mesh_of("a.fbx", fbx)), (std::vector<Float3>{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}));
+  keep_as_seed(fbx, ".fbx");
   EXPECT_TRUE(refuses("a.fbx", fbx.substr(0, 3001), "3001"));
   EXPECT_TRUE(refuses("a.obj", fbx, "rename it to .fbx"));
 }

@@ -222,7 +222,7 @@ Scene any_scene() {
   return scene;
 }
 
-std::string to_text(const Scene& scene) {
+std::string described(const Scene& scene) {
   std::string text;
   const auto add = [&](std::string_view name, const auto& part) {
     text += fmt::format("{}: {}\n", name, to_text(keys_of(part)));

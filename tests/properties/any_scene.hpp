@@ -12,6 +12,6 @@ Scene any_scene();
 bool one_in(int odds);
 
 /// In the keys of a scene file.
-std::string to_text(const Scene& scene);
+std::string described(const Scene& scene);
 
 }  // namespace sfumato::test

@@ -29,7 +29,7 @@ RC_GTEST_PROP(AnyScene, HasPixelsAndPassesThatAreFiniteAndNotNegative, ()) {
   if (one_in(3)) scene.settings.adaptive = one_in(2) ? Adaptive::kAuto : Adaptive::kEdges;
   if (one_in(6)) scene.settings.clamp = 2;
   if (one_in(6)) scene.settings.studio = Studio::kOn;
-  RC_LOG(to_text(scene));
+  RC_LOG(described(scene));
 
   const Frame frame = render_quietly(scene);
   for (const Float4& pixel : frame.color.pixels) {
@@ -49,7 +49,7 @@ RC_GTEST_PROP(AnyScene, HasPixelsAndPassesThatAreFiniteAndNotNegative, ()) {
 RC_GTEST_PROP(AnyScene, ScalesWithItsLight, ()) {
   Scene scene = any_scene();
   for (auto& [name, material] : scene.materials) material.unlit = false;
-  RC_LOG(to_text(scene));
+  RC_LOG(described(scene));
   const Image image = render_quietly(scene).color;
 
   // A power of two scales without rounding, so the same paths are taken.

@@ -10,7 +10,7 @@
 namespace sfumato {
 namespace {
 
-constexpr std::string_view kTriangle = "v 0 0 0\nv 1 0 0\nv 0 2 3\nf 1 2 3\n";
+constexpr std::string_view kObjTriangle = "v 0 0 0\nv 1 0 0\nv 0 2 3\nf 1 2 3\n";
 
 class Sources : public testing::Test {
  protected:
@@ -18,7 +18,7 @@ class Sources : public testing::Test {
   Scene load_elsewhere(const std::string& toml) { return load(scratch.write("elsewhere/copy.toml", toml)); }
 
   test::Scratch scratch;
-  std::filesystem::path model = scratch.write("a.obj", kTriangle);
+  std::filesystem::path model = scratch.write("a.obj", kObjTriangle);
 };
 
 std::shared_ptr<const Model> model_in(const Scene& scene) {
@@ -38,7 +38,7 @@ TEST_F(Sources, ReadAModelAgainOnlyWhenItChanges) {
   EXPECT_EQ(source.load().camera.f_stop, 4);
   EXPECT_EQ(model_in(source.load()), first);
 
-  scratch.write("a.obj", std::string{kTriangle} + "f 3 2 1\n");
+  scratch.write("a.obj", std::string{kObjTriangle} + "f 3 2 1\n");
   EXPECT_TRUE(source.is_outdated());
   EXPECT_EQ(describe(source.refreshed().load()).triangles, 2U);
 
@@ -46,7 +46,7 @@ TEST_F(Sources, ReadAModelAgainOnlyWhenItChanges) {
   source = source.refreshed();
   EXPECT_THROW(source.load(), Error);
   EXPECT_FALSE(source.is_outdated());
-  scratch.write("a.obj", kTriangle);
+  scratch.write("a.obj", kObjTriangle);
   EXPECT_TRUE(source.is_outdated());
 }
 
@@ -88,7 +88,7 @@ TEST_F(Sources, WriteABareModelUprightAndFromAnyFolder) {
 }
 
 TEST_F(Sources, RefuseToWriteWhatCannotBeReadBack) {
-  EXPECT_TRUE(test::fails_with("backslash", [&] { SceneSource{scratch.write("a\\b.obj", kTriangle)}.to_toml(); }));
+  EXPECT_TRUE(test::fails_with("backslash", [&] { SceneSource{scratch.write("a\\b.obj", kObjTriangle)}.to_toml(); }));
   EXPECT_THROW(SceneSource{model}.to_toml({{"object.0.name", "\xff"}}), Error);
 }
 

@@ -1,6 +1,5 @@
 find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
-find_package(simdjson REQUIRED)
 
 sfumato_layer(gltf
   SOURCES accessor.cpp animation.cpp container.cpp document.cpp draco.cpp footprint.cpp hierarchy.cpp json.cpp

@@ -13,6 +13,7 @@
 #include "base/require.hpp"
 #include "io/gltf/json_fault.hpp"
 #include "io/lines.hpp"
+#include "io/parse.hpp"
 
 namespace sfumato::gltf {
 
@@ -40,8 +41,7 @@ void copy_tree(simdjson::dom::element from, JsonValue& to) {
     for (const auto [key, member] : simdjson::dom::object(from)) {
       if (key != "extras" && !member.is_null()) sources.emplace_back(key, member);
     }
-    std::stable_sort(sources.begin(), sources.end(),
-                     [](const Source& a, const Source& b) { return a.first < b.first; });
+    std::ranges::sort(sources, {}, &Source::first);
   } else if (from.is_array()) {
     children = &to.content.emplace<List>();
     for (const simdjson::dom::element item : simdjson::dom::array(from)) sources.emplace_back("", item);
@@ -74,7 +74,7 @@ Error invalid(std::string_view text, simdjson::error_code code, const std::files
   const std::optional<JsonFault> fault = first_fault(text);
   const Location where = fault ? Lines{text}.locate(fault->place, file) : Location{file};
   if (fault && fault->place.empty()) {
-    return Error{{where, "the file is cut off: its JSON stops short", "copy or export it again"}};
+    return Error{{where, "the file is cut off: its JSON stops short", kCopyAgain}};
   }
   return Error{{where,
                 fmt::format("this is not valid JSON: {}", fault ? fault->problem : simdjson::error_message(code)),

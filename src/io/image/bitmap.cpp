@@ -6,6 +6,7 @@
 
 #include "base/require.hpp"
 #include "io/image/codecs.hpp"
+#include "io/parse.hpp"
 #include "sfumato/limits.hpp"
 
 namespace sfumato {
@@ -63,8 +64,7 @@ Bitmap without_unused_alpha(Bitmap bitmap) {
 }
 
 Error damaged(const std::filesystem::path& file, std::string_view format, std::string_view reason) {
-  return Error{
-      {{file}, fmt::format("this {} file is cut off or damaged: {}", format, reason), "copy or export it again"}};
+  return Error{{{file}, fmt::format("this {} file is cut off or damaged: {}", format, reason), kCopyAgain}};
 }
 
 Error unsupported(const std::filesystem::path& file, std::string_view kind) {

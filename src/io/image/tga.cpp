@@ -8,7 +8,7 @@ namespace sfumato {
 namespace {
 
 constexpr std::size_t kHeaderBytes = 18;
-constexpr std::uint32_t kLongestRun = 128;
+constexpr std::uint32_t kLongestPacket = 128;
 
 constexpr std::size_t whole_bytes(int bits) { return (bits + 7) / 8; }
 constexpr bool is_color_depth(int bits) { return bits == 15 || bits == 16 || bits == 24 || bits == 32; }
@@ -74,8 +74,8 @@ class Codes {
   std::uint32_t next() {
     if (left_in_packet_ == 0) {
       const std::uint32_t packet = take(1);
-      left_in_packet_ = packet % kLongestRun + 1;
-      repeated_ = packet >= kLongestRun ? std::optional{take(code_bytes_)} : std::nullopt;
+      left_in_packet_ = packet % kLongestPacket + 1;
+      repeated_ = packet >= kLongestPacket ? std::optional{take(code_bytes_)} : std::nullopt;
     }
     --left_in_packet_;
     return repeated_ ? *repeated_ : take(code_bytes_);
@@ -106,7 +106,7 @@ Bitmap decode_tga(std::string_view bytes, const std::filesystem::path& file) {
   const auto [width, height] = checked_size(header.size.width, header.size.height, file);
   const std::size_t start = header.entry_place(header.entries);
   const std::size_t plain_bytes = pixel_count(header.size) * whole_bytes(header.bits);
-  require_length(bytes, start + (header.has_runs ? plain_bytes / kLongestRun : plain_bytes), file);
+  require_length(bytes, start + (header.has_runs ? plain_bytes / kLongestPacket : plain_bytes), file);
 
   const Packing packing = packing_of(header, bytes);
   Bitmap bitmap = blank_bitmap(header.size, packing.channels(), Precision::kByte, file);

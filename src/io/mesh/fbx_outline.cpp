@@ -49,7 +49,7 @@ class BinaryOutline {
 
   void require(bool holds) const {
     if (holds) return;
-    throw Error{{{file_}, fmt::format("the file is damaged near byte {}", offset_), "copy or export it again"}};
+    throw Error{{{file_}, fmt::format("the file is damaged near byte {}", offset_), kCopyAgain}};
   }
 
   /// False for the record of zeros that ends a list.
@@ -68,11 +68,11 @@ class BinaryOutline {
   }
 
   void read_property() {
-    constexpr std::string_view kTypes = "CYIFDLcbifdl";  // single values, and then arrays
+    constexpr std::string_view kCodes = "CYIFDLcbifdl";  // single values, and then arrays
     constexpr std::array<int, 12> kSizes{1, 2, 4, 4, 8, 8, 1, 1, 4, 4, 8, 8};
     const char code = take<char>();
     if (code == 'S' || code == 'R') return skip(take<std::uint32_t>());
-    const std::size_t type = kTypes.find(code);
+    const std::size_t type = kCodes.find(code);
     require(type != std::string_view::npos);
     if (code < 'a') return skip(kSizes[type]);
     array_bytes_ += double(take<std::uint32_t>()) * kSizes[type];

@@ -9,12 +9,11 @@
 #include "io/mesh/surface.hpp"
 #include "io/mesh/text.hpp"
 #include "io/mesh/twins.hpp"
+#include "io/parse.hpp"
 #include "sfumato/limits.hpp"
 
 namespace sfumato {
 namespace {
-
-constexpr std::string_view kCopyAgain = "copy or export it again";
 
 /// A kind of thing that faces refer to by number.
 struct Kind {
@@ -47,7 +46,7 @@ class ObjReader {
   void refuse_gaps() const {
     const std::size_t gap = text_.all().find(std::string(512, '\0'));
     if (gap == std::string_view::npos) return;
-    throw Error{{text_.locate(text_.all().substr(gap, 1)), "a piece of the file is blank", std::string{kCopyAgain}}};
+    throw Error{{text_.locate(text_.all().substr(gap, 1)), "a piece of the file is blank", kCopyAgain}};
   }
 
   /// The format has no count and no end mark, so there are only hints.
@@ -57,7 +56,7 @@ class ObjReader {
     if (!lacks_faces && !ends_in_a_face) return;
     warn_({{text_.file()},
            fmt::format("the file may be cut off, since it {}", lacks_faces ? "has UVs and no faces" : "ends in a face"),
-           std::string{kCopyAgain}});
+           kCopyAgain});
   }
 
   void read_statement(std::string_view rest) {

@@ -2,6 +2,7 @@
 #include "io/mesh/readers.hpp"
 #include "io/mesh/surface.hpp"
 #include "io/mesh/text.hpp"
+#include "io/parse.hpp"
 
 namespace sfumato {
 namespace {
@@ -46,8 +47,7 @@ class OffReader {
   void next_line() {
     do {
       if (rest_.empty()) {
-        throw Error{{text_.locate(rest_), "the file is cut off: it has fewer lines than its counts say",
-                     "copy or export it again"}};
+        throw Error{{text_.locate(rest_), "the file is cut off: it has fewer lines than its counts say", kCopyAgain}};
       }
       line_ = take_line(rest_);
     } while (!has_arguments(1));

@@ -5,6 +5,8 @@
 #include <array>
 #include <cmath>
 
+#include "io/parse.hpp"
+
 namespace sfumato {
 namespace {
 
@@ -26,8 +28,6 @@ constexpr std::array<TypeName, 10> kTypes{{{"char", "int8", 1},
                                            {"float", "float32", 4},
                                            {"double", "float64", 8}}};
 
-constexpr const char* kExportAgain = "export the file again";
-
 }  // namespace
 
 std::optional<std::size_t> PlyElement::find(std::initializer_list<std::string_view> names) const {
@@ -42,7 +42,7 @@ PlyFile::PlyFile(std::string_view bytes, const std::filesystem::path& file) : te
     throw Error{{{file}, "this is not a PLY file: it does not start with 'ply'", "check its extension"}};
   }
   for (std::string_view keyword; keyword != "end_header";) {
-    if (rest_.empty()) throw Error{{{file}, "the file is cut off: it has no 'end_header'", kExportAgain}};
+    if (rest_.empty()) throw Error{{{file}, "the file is cut off: it has no 'end_header'", kCopyAgain}};
     std::string_view line = take_line(rest_);
     keyword = take_word(line);
     read_header_line(keyword, line);
@@ -63,7 +63,7 @@ void PlyFile::read_header_line(std::string_view keyword, std::string_view rest) 
   } else if (keyword == "element") {
     elements_.push_back({lower_case(word), text_.number<std::uint32_t>(take_word(rest))});
   } else if (keyword == "property") {
-    if (elements_.empty()) throw Error{{text_.locate(keyword), "this property belongs to no element", kExportAgain}};
+    if (elements_.empty()) throw Error{{text_.locate(keyword), "this property belongs to no element", kCopyAgain}};
     PlyProperty& property = elements_.back().properties.emplace_back();
     if (word == "list") property.length_type = type_named(take_word(rest));
     property.type = type_named(word == "list" ? take_word(rest) : word);
@@ -146,7 +146,7 @@ std::size_t PlyFile::take_length(const PlyProperty& list) {
   take(*list.length_type, {&length, 1});
   const bool possible = length >= 0 && length <= double(text_.all().size()) && length == double(std::int64_t(length));
   if (possible) return static_cast<std::size_t>(length);
-  throw Error{{place(), fmt::format("a list of '{}' cannot be {} long", list.name, length), kExportAgain}};
+  throw Error{{place(), fmt::format("a list of '{}' cannot be {} long", list.name, length), kCopyAgain}};
 }
 
 /// Otherwise a wrong count or a missing property would shift all that follows, unnoticed.

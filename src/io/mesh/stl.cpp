@@ -3,6 +3,7 @@
 #include "io/mesh/surface.hpp"
 #include "io/mesh/text.hpp"
 #include "io/mesh/welder.hpp"
+#include "io/parse.hpp"
 
 namespace sfumato {
 namespace {
@@ -81,8 +82,8 @@ Surface read_text(const Text& text, const WarningHandler& warn) {
         rest = ahead;  // its name
     }
   }
-  if (!loop.empty()) throw Error{{text.locate(rest), "the file is cut off inside a facet", "copy or export it again"}};
-  if (!closed) warn({{text.file()}, "there is no 'endsolid', so the file may be cut off", "copy or export it again"});
+  if (!loop.empty()) throw Error{{text.locate(rest), "the file is cut off inside a facet", kCopyAgain}};
+  if (!closed) warn({{text.file()}, "there is no 'endsolid', so the file may be cut off", kCopyAgain});
   return surface;
 }
 

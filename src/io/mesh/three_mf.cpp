@@ -15,12 +15,12 @@
 #include "io/mesh/surface.hpp"
 #include "io/mesh/xml.hpp"
 #include "io/mesh/zip.hpp"
+#include "io/parse.hpp"
 #include "math/srgb.hpp"
 
 namespace sfumato {
 namespace {
 
-constexpr const char* kExportAgain = "export the model again";
 constexpr Float3 kWhite{1, 1, 1};
 
 /// What the XML files of one archive share. Objects are numbered as they are first named, and the build is number 0.
@@ -153,7 +153,7 @@ class FileReader {
     const std::int64_t index = whole(key);
     if (index >= 0 && index < std::ssize(group->second)) return &group->second[index];
     throw Error{{tag_->where(), fmt::format("there is no property {}: its group has {}", index, group->second.size()),
-                 kExportAgain}};
+                 kCopyAgain}};
   }
 
   void start_object() {
@@ -247,7 +247,7 @@ std::string root_file(const Zip& zip, const std::filesystem::path& file) {
     if (root.empty() && tag["Type"].ends_with("/3dmodel")) root = tag["Target"];
   };
   read_xml(zip.unpack("_rels/.rels"), file / "_rels/.rels", {open});
-  if (root.empty()) throw Error{{{file}, "this ZIP archive is not a 3MF model", kExportAgain}};
+  if (root.empty()) throw Error{{{file}, "this ZIP archive is not a 3MF model", kCopyAgain}};
   return root;
 }
 
@@ -257,7 +257,7 @@ void add_members(Package& package, std::size_t owner, std::optional<int> parent)
   const std::vector<std::size_t>& members = package.assemblies[owner].members;
   for (std::size_t i = 0; i < members.size(); ++i) {
     const Package::Object& object = package.objects[members[i]];
-    if (!object.is_defined) throw Error{{{package.model.file}, "there is no " + object.label, kExportAgain}};
+    if (!object.is_defined) throw Error{{{package.model.file}, "there is no " + object.label, kCopyAgain}};
     const auto place = static_cast<int>(nodes.size());
     nodes.push_back(
         {.name = object.node.name, .parent = parent, .matrix = package.objects[owner].member_transforms[i]});

@@ -8,6 +8,7 @@
 #include <new>
 
 #include "base/require.hpp"
+#include "io/parse.hpp"
 #include "sfumato/limits.hpp"
 
 namespace sfumato {
@@ -19,7 +20,7 @@ Location place_of(XML_Parser parser, const std::filesystem::path& file) {
   return {file, static_cast<int>(XML_GetCurrentLineNumber(parser))};
 }
 
-struct Reading {
+struct Parsing {
   XML_Parser parser;
   const std::filesystem::path& file;
   const XmlHandlers& handlers;
@@ -37,19 +38,19 @@ struct Reading {
   }
 
   static void open(void* self, const char* name, const char** attributes) {
-    Reading& reading = *static_cast<Reading*>(self);
-    reading.guard([&] {
-      const XmlTag tag{without_prefix(name), attributes, reading.parser, reading.file};
-      if (++reading.depth > limits::kNesting)
-        require_at_most(reading.depth, limits::kNesting, "levels of tags", tag.where());
-      reading.handlers.open(tag);
+    Parsing& parsing = *static_cast<Parsing*>(self);
+    parsing.guard([&] {
+      const XmlTag tag{without_prefix(name), attributes, parsing.parser, parsing.file};
+      if (++parsing.depth > limits::kNesting)
+        require_at_most(parsing.depth, limits::kNesting, "levels of tags", tag.where());
+      parsing.handlers.open(tag);
     });
   }
 
   static void close(void* self, const char* name) {
-    Reading& reading = *static_cast<Reading*>(self);
-    --reading.depth;
-    reading.guard([&] { reading.handlers.close(without_prefix(name)); });
+    Parsing& parsing = *static_cast<Parsing*>(self);
+    --parsing.depth;
+    parsing.guard([&] { parsing.handlers.close(without_prefix(name)); });
   }
 };
 
@@ -67,9 +68,9 @@ Location XmlTag::where() const { return place_of(parser, file); }
 void read_xml(std::string_view text, const std::filesystem::path& file, const XmlHandlers& handlers) {
   const std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser{XML_ParserCreate(nullptr), XML_ParserFree};
   if (!parser) throw std::bad_alloc{};
-  Reading reading{parser.get(), file, handlers};
-  XML_SetUserData(parser.get(), &reading);
-  XML_SetElementHandler(parser.get(), Reading::open, Reading::close);
+  Parsing parsing{parser.get(), file, handlers};
+  XML_SetUserData(parser.get(), &parsing);
+  XML_SetElementHandler(parser.get(), Parsing::open, Parsing::close);
 
   for (bool is_last = false; !is_last;) {
     const std::string_view piece = text.substr(0, 1 << 24);  // Expat copies each
@@ -77,10 +78,10 @@ void read_xml(std::string_view text, const std::filesystem::path& file, const Xm
     is_last = text.empty();
     if (XML_Parse(parser.get(), piece.data(), static_cast<int>(piece.size()), XML_Bool{is_last}) == XML_STATUS_OK)
       continue;
-    if (reading.fault) std::rethrow_exception(reading.fault);
+    if (parsing.fault) std::rethrow_exception(parsing.fault);
     throw Error{{place_of(parser.get(), file),
                  fmt::format("the XML is cut off or damaged: {}", XML_ErrorString(XML_GetErrorCode(parser.get()))),
-                 "copy or export it again"}};
+                 kCopyAgain}};
   }
 }
 

@@ -13,7 +13,7 @@ namespace sfumato {
 namespace {
 
 Error damaged(const std::filesystem::path& file, std::string_view reason) {
-  return Error{{{file}, fmt::format("the file is cut off or damaged: {}", reason), "copy or export it again"}};
+  return Error{{{file}, fmt::format("the file is cut off or damaged: {}", reason), kCopyAgain}};
 }
 
 zip* open_archive(std::string_view bytes, const std::filesystem::path& file) {

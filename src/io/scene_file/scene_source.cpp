@@ -33,6 +33,11 @@ Value tree_of_model(const std::filesystem::path& file) {
   return {.items = {Value{Value::Kind::kList, "object", "", {object}, place, place}}, .place = place};
 }
 
+Value tree_of_toml(const std::filesystem::path& file) {
+  std::string text = read_file(file);
+  return scene_file::parse_toml(std::make_shared<const Source>(Source{file, std::move(text)}));
+}
+
 /// The key `render.allow`, as a list; null if there is none.
 Value* allow_list(Value& tree) {
   const auto render = std::ranges::find(tree.items, "render", &Value::key);
@@ -83,8 +88,7 @@ struct SceneSource::State {
 Scene SceneSource::State::read(const std::vector<Override>& overrides, const WarningHandler& warn, Value& tree) {
   const bool is_model = extension_of(file) != ".toml";
   if (!parsed) {
-    parsed = is_model ? tree_of_model(file)
-                      : scene_file::parse_toml(std::make_shared<const Source>(Source{file, read_file(file)}));
+    parsed = is_model ? tree_of_model(file) : tree_of_toml(file);
   }
   tree = *parsed;
   for (const Override& change : overrides) apply_or_add(change, tree);
