@@ -40,14 +40,21 @@ void add_catches(Samples& samples, std::uint32_t first, std::span<Float4> colors
   }
 }
 
+/// Where it can, this compares the means of a run's quarters. Each is stratified, so light that the pattern tames
+/// counts for less than its samples' spread would say, and rare light in full.
 void add_scatter(std::span<const Float4> colors, const Float4& sum, Tally& tally) {
-  const float share = 1.f / static_cast<float>(colors.size());
+  ++tally.runs;
+  if (colors.size() < 2) return;
+  const std::size_t parts = colors.size() % 4 == 0 ? 4 : colors.size();
+  const std::size_t size = colors.size() / parts;
+  const float share = 1.f / static_cast<float>(parts);
+  const float weight = static_cast<float>(colors.size() - 1) / static_cast<float>(colors.size() - size);
   Float4 scatter{};
-  for (const Float4& color : colors) {
-    for (int i = 0; i < 4; ++i) scatter[i] += square(color[i] - sum[i] * share);
+  for (std::size_t first = 0; first < colors.size(); first += size) {
+    const Float4 part = sum_of(colors.subspan(first, size));
+    for (int i = 0; i < 4; ++i) scatter[i] += weight * square(part[i] - sum[i] * share);
   }
   add(tally.scatter, scatter);
-  ++tally.runs;
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ namespace sfumato {
 
 struct Tally {
   Float4 sum{};       ///< Radiance and alpha.
-  Float4 scatter{};   ///< Squared differences from the mean of the run that each sample came in.
+  Float4 scatter{};   ///< The variance of a sample, times the count less the runs that they came in.
   Float4 contrast{};  ///< Where two independent patterns share the samples: the first's sum less the second's.
   float cost = 0;     ///< Work done, in surfaces shaded.
   std::uint32_t count = 0;
