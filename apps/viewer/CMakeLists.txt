@@ -14,7 +14,7 @@ foreach(path IN LISTS page_files)
 endforeach()
 file(CONFIGURE OUTPUT page_files.cpp @ONLY CONTENT [[
 #include "page_files.hpp"
-std::vector<sfumato::viewer::PageFile> sfumato::viewer::page_files() { return {
+std::vector<sfumato::viewer::PageFile> sfumato::viewer::page_files() { return {  // NOLINT(readability-function-size)
 @entries@}; }
 ]])
 

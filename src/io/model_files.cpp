@@ -135,7 +135,7 @@ fs::path ModelFiles::find(std::string_view name, const fs::path& referrer) const
   // What is outside is not even looked for: the answer would tell a stranger what is on the disk.
   const auto usable = [&](const fs::path& guess) -> std::optional<fs::path> {
     std::error_code missing;
-    const fs::path file = fs::canonical(may_read(guess) ? listings_.as_on_disk(guess) : "", missing);
+    fs::path file = fs::canonical(may_read(guess) ? listings_.as_on_disk(guess) : "", missing);
     if (missing) return std::nullopt;
     if (!may_read(file)) {
       refuse("is a link that leads", file);

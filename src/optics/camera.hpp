@@ -99,6 +99,7 @@ Sightline<F> through_lens(const CameraOptics& camera, const Sightline<F>& centra
 /// r = (F / 2n) |D - P| / P of the central line. D may be infinite.
 template <Lanes F>
 Sightline<F> through_cone(const CameraOptics& camera, const Sightline<F>& central, const Vec3<F>& on_lens, F depth) {
+  depth = max(depth, 1e-6f * camera.lens_radius);  // the eye may touch a surface
   return {central.origin, central.step + on_lens * (1.f / depth - 1 / camera.focus_distance)};
 }
 

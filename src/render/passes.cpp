@@ -3,8 +3,6 @@
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
-#include <cstring>
-
 namespace sfumato {
 
 bool needs_motion(const std::set<Pass>& passes) {
@@ -39,9 +37,8 @@ std::map<Pass, Layer> trace_labels(const std::set<Pass>& passes, const CompiledS
 }
 
 Layer layer_of(const Image& image) {
-  std::vector<float> values(4 * image.pixels.size());
-  std::memcpy(values.data(), image.pixels.data(), values.size() * sizeof(float));
-  return {4, std::move(values)};
+  const auto* values = reinterpret_cast<const float*>(image.pixels.data());
+  return {4, std::vector<float>(values, values + 4 * image.pixels.size())};
 }
 
 }  // namespace sfumato

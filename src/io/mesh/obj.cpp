@@ -102,7 +102,8 @@ class ObjReader {
   void read_polypaint(std::string_view digits) {
     for (digits = trimmed(digits); digits.size() >= 8; digits.remove_prefix(8)) {
       std::uint32_t bits = 0;
-      if (std::from_chars(digits.data(), digits.data() + 8, bits, 16).ptr != digits.data() + 8) return;
+      const std::string_view word = digits.substr(0, 8);
+      if (std::from_chars(word.data(), word.data() + word.size(), bits, 16).ptr != word.data() + word.size()) return;
       const auto channel = [&](int shift) { return static_cast<float>((bits >> shift) & 0xff) / 255; };
       surface_.colors.push_back({channel(16), channel(8), channel(0)});
     }
