@@ -22,6 +22,16 @@ Motion operator*(Motion motion, const Transform& inner) {
   return motion;
 }
 
+/// An axis that reverses between two steps has no length at some moment between them. This moves that off the round
+/// times that rays take, such as the middle of the shutter, since Embree cannot invert the map there.
+void skew_reversals(Motion& motion) {
+  for (std::size_t i = 1; i < motion.size(); ++i) {
+    for (const auto axis : {&Transform::x, &Transform::y, &Transform::z}) {
+      if (dot(motion[i - 1].*axis, motion[i].*axis) < 0) motion[i].*axis = motion[i].*axis * 1.000137;
+    }
+  }
+}
+
 /// False if the thing never has any volume. If it has none for only a while, it is given a trace, so that every step
 /// can be inverted.
 bool keep_invertible(Motion& motion) {
@@ -31,6 +41,7 @@ bool keep_invertible(Motion& motion) {
   for (Transform& step : motion) {
     if (volume(step) == 0) step = blend(step, {fullest.x, fullest.y, fullest.z, step.origin}, 1e-4);
   }
+  skew_reversals(motion);
   return true;
 }
 

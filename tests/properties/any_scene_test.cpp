@@ -36,7 +36,8 @@ RC_GTEST_PROP(AnyScene, HasPixelsAndPassesThatAreFiniteAndNotNegative, ()) {
     for (const float value : pixel) RC_ASSERT(is_light(value));
     RC_ASSERT(pixel[3] < 1.0001f);
   }
-  for (const Pass pass : {kAlbedo, kSharp, kNoisy}) RC_ASSERT(std::ranges::all_of(frame[pass].floats(), is_light));
+  for (const float value : frame[kAlbedo].floats()) RC_ASSERT(is_light(value));
+  for (const Pass pass : {kSharp, kNoisy}) RC_ASSERT(std::ranges::all_of(frame[pass].floats(), is_light));
   for (const float part : frame[kNormal].floats()) RC_ASSERT(std::abs(part) < 1.0001f);
   for (std::size_t i = 0; i < frame.color.pixels.size(); ++i) {
     const bool is_sky = frame[kId].integers()[i] == 0;
@@ -48,7 +49,11 @@ RC_GTEST_PROP(AnyScene, HasPixelsAndPassesThatAreFiniteAndNotNegative, ()) {
 
 RC_GTEST_PROP(AnyScene, ScalesWithItsLight, ()) {
   Scene scene = any_scene();
-  for (auto& [name, material] : scene.materials) material.unlit = false;
+  for (auto& [name, material] : scene.materials) {
+    material.unlit = false;
+    // An infinite texel counts as the brightest light that there is, which must not be passed.
+    for (float& part : material.emission.factor) part = material.emission.texture ? std::min(part, 0.25f) : part;
+  }
   RC_LOG(described(scene));
   const Image image = render_quietly(scene).color;
 
