@@ -57,6 +57,7 @@ def prepare(case: Case, cache: Path, data: Path | None, scale: float) -> Stage:
         if case.without == "motion":
             spec["camera"]["shutter"] = [sum(spec["camera"]["shutter"]) / 2] * 2
         elif case.without == "layers":
+            spec["render"]["allow"] = os.fspath(Path(spec["object"][0]["file"]).parent)
             _strip_layers(spec["object"][0], draft)
         shape = spec["image"]["size"]
         shrink = scale * (case.pixels / (shape[0] * shape[1])) ** 0.5
