@@ -14,6 +14,7 @@ set(sfumato_neon_flags "-DSFUMATO_HWY_TARGETS=~(HWY_SCALAR|HWY_EMU128)")
 set(SFUMATO_LANE_OPTIONS "" CACHE STRING "More compiler options for lane code")
 
 find_package(hwy REQUIRED)
+find_program(SFUMATO_GNU_LINKER NAMES ld.bfd ld REQUIRED)  # older versions of lld cannot dissolve section groups
 
 # Compiles SOURCES for one instruction set, and adds them to `target` as one object that exports only ENTRY.
 #
@@ -32,6 +33,7 @@ function(sfumato_add_isa target isa)
     ${sfumato_${isa}_flags} -ffp-contract=fast -fno-trapping-math -Wno-psabi $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>
     ${SFUMATO_LANE_OPTIONS})
   target_compile_definitions(${target} PRIVATE SFUMATO_HAS_${isa})
+  target_link_libraries(${target} PRIVATE $<LINK_ONLY:hwy::hwy>)  # for its assertions, in a debug build
 
   if(isa STREQUAL "neon")  # it has no rival to be confused with
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${objects}>)
@@ -39,8 +41,9 @@ function(sfumato_add_isa target isa)
   endif()
   set(sealed ${CMAKE_CURRENT_BINARY_DIR}/${objects}.o)
   add_custom_command(OUTPUT ${sealed}
-    COMMAND ${CMAKE_LINKER} -r --force-group-allocation $<TARGET_OBJECTS:${objects}> -o ${sealed}
-    COMMAND ${CMAKE_OBJCOPY} --keep-global-symbol=${arg_ENTRY} ${sealed}
+    COMMAND ${SFUMATO_GNU_LINKER} -r --force-group-allocation $<TARGET_OBJECTS:${objects}> -o ${sealed}
+    # Clang's address sanitizer needs one flag for the whole program.
+    COMMAND ${CMAKE_OBJCOPY} --keep-global-symbol=${arg_ENTRY} --keep-global-symbol=___asan_globals_registered ${sealed}
     DEPENDS ${objects} $<TARGET_OBJECTS:${objects}>
     COMMAND_EXPAND_LISTS VERBATIM)
   target_sources(${target} PRIVATE ${sealed})

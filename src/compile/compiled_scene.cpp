@@ -1,5 +1,7 @@
 #include "compile/compiled_scene.hpp"
 
+#include <tbb/parallel_invoke.h>
+
 #include <algorithm>
 
 #include "base/require.hpp"
@@ -136,10 +138,13 @@ CompiledScene SceneCompiler::compile(Shot shot, Method method) {
     add_group(scene, emitters, meshes, group);
     kept = group;
   };
-  renew(still_, still, expects_edits_);
-  renew(moving_, moving, false);
+  tbb::parallel_invoke(
+      [&] {
+        renew(still_, still, expects_edits_);
+        renew(moving_, moving, false);
+      },
+      [&] { scene.sky = sky_of(shot.environment, method); });
 
-  scene.sky = sky_of(shot.environment, method);
   scene.sky_basis = turned_about_y(shot.environment.rotate);
   emitters.add_sky(*scene.sky);
   for (const PosedLight& light : shot.lights) emitters.add_lamp(light);

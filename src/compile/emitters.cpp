@@ -48,19 +48,20 @@ Glimpse glimpse_of(const Emitter<float>& emitter, const Affine<float>& pose) {
 
 /// The mean luminance of a triangle's emission texture.
 float mean_texel(const Mesh& mesh, std::size_t triangle, const TextureView& texture) {
-  constexpr std::uint32_t kTaps = 16;
+  static const auto taps = [] {
+    std::array<Vec2<float>, 16> weights;
+    for (std::uint32_t tap = 0; tap < weights.size(); ++tap) weights[tap] = to_triangle(sobol_2d<float>(tap, 1));
+    return weights;
+  }();
   const std::vector<Float2>& uvs = mesh.uvs[texture.uv_set];
   const auto corner = [&](int i) {
     const Float2 uv = uvs.empty() ? Float2{} : uvs[mesh.indices[3 * triangle + i]];
     return Vec2<float>{uv[0], uv[1]};
   };
+  const Vec2<float> a = corner(0), to_b = corner(1) - a, to_c = corner(2) - a;
   float sum = 0;
-  for (std::uint32_t tap = 0; tap < kTaps; ++tap) {
-    const auto [b, c] = to_triangle(sobol_2d<float>(tap, 1));
-    const Float4 texel = sample_texture(texture, corner(0) * (1 - b - c) + corner(1) * b + corner(2) * c);
-    sum += luminance(rgb_of(texel));
-  }
-  return sum / kTaps;
+  for (const auto [b, c] : taps) sum += luminance(rgb_of(sample_texture(texture, a + to_b * b + to_c * c)));
+  return sum / taps.size();
 }
 
 Glimpse glimpse_triangle(const CompiledMesh& mesh, std::size_t triangle, float time, const Affine<float>& pose) {
