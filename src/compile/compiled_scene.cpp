@@ -115,6 +115,7 @@ CompiledScene SceneCompiler::compile(Shot shot, Method method) {
 
   const std::vector<Bounds<double>> bounds = bounds_of_things(shot, mesh_bounds_);
   const double advance = bring_orthographic_camera_near(shot.camera, bounds);
+  require_span(shot.camera, bounds);
   CompiledScene scene{working_origin(shot.camera, bounds)};
   scene.camera_advance = static_cast<float>(advance);
   scene.has_motion = has_motion(shot);

@@ -1,9 +1,12 @@
 #include "compile/precision.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "scene/extent.hpp"
+#include "sfumato/limits.hpp"
 
 namespace sfumato {
 namespace {
@@ -59,6 +62,15 @@ double bring_orthographic_camera_near(PosedCamera& camera, std::span<const Bound
   gap = max(gap - length(whole.size()), 0);
   for (Affine<double>& step : camera.motion) step.origin = step.point({0, 0, -gap});
   return gap;
+}
+
+void require_span(const PosedCamera& camera, std::span<const Bounds<double>> things) {
+  Bounds<double> whole = swept(camera.motion, {splat(-camera.lens_radius), splat(camera.lens_radius)});
+  for (const Bounds<double>& thing : things) whole.add(thing);
+  if (max_part(whole.size()) <= limits::kSceneSpan) return;
+  throw Error{{.problem = fmt::format("the scene and its camera span {:.1e} units, and the limit is {:.0e}",
+                                      max_part(whole.size()), limits::kSceneSpan),
+               .remedy = "look for a vertex, a position or a scale that is far too large"}};
 }
 
 Vec3<double> working_origin(const PosedCamera& camera, std::span<const Bounds<double>> things) {

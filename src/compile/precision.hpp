@@ -19,6 +19,9 @@ std::vector<Bounds<double>> bounds_of_things(const Shot& shot, MeshBounds& known
 /// Slides it along its axis up to the geometry, which changes nothing in its picture. Returns how far.
 double bring_orthographic_camera_near(PosedCamera& camera, std::span<const Bounds<double>> things);
 
+/// Throws if the things and the camera span more than limits::kSceneSpan.
+void require_span(const PosedCamera& camera, std::span<const Bounds<double>> things);
+
 /// A point near the thing that is nearest to the camera. Meshes are built about it, so it is chosen to hold
 /// while the camera moves.
 Vec3<double> working_origin(const PosedCamera& camera, std::span<const Bounds<double>> things);

@@ -21,6 +21,12 @@ EmbreeRays to_embree(const Ray<Pack>& ray, Pack reach, UintPack seed) {
   return std::bit_cast<EmbreeRays>(Layout{ray.origin, 0.f, ray.direction, ray.time, reach, ~0U, seed, 0U});
 }
 
+/// Embree must not be given a ray that is NaN or out of its range.
+PackMask may_meet(const CompiledScene::Group& group, const Ray<Pack>& ray, Pack reach) {
+  const Vec3<Pack> both = ray.origin + ray.direction;
+  return dot(both, both) < 1e36f && BoxTest{ray}.reaches(group.meshes->bounds(), reach);
+}
+
 void ask_embree(auto function, const MeshGroup& meshes, auto& rays, PackMask wanted, bool coherent) {
   const auto ask = [&](PackMask lanes) {
     const UintPack valid = select(lanes, ~0U, 0U);
@@ -67,7 +73,7 @@ PackMask is_unblocked(Wave& wave, const ShadowRay<Pack>& shadow, PackMask active
                    [&](const SimpleShape&, Pack distance) { reach = select(distance < reach, -1.f, reach); });
 
   for (const CompiledScene::Group& group : wave.scene.groups) {
-    const PackMask wanted = BoxTest{shadow.ray}.reaches(group.meshes->bounds(), reach);
+    const PackMask wanted = may_meet(group, shadow.ray, reach);
     if (!any(wanted)) continue;
     wave.add_cost(shadow.slot & (kWaveSize - 1), kEmbreeCost, wanted);
     reach = block_by_meshes(group, to_embree(shadow.ray, reach, shadow.seed), wanted);
@@ -87,7 +93,7 @@ PackMask is_unblocked(Wave& wave, const ShadowRay<Pack>& shadow, PackMask active
 
   Hit<Pack> hit{nearest, surface, 0U, {}};
   for (const CompiledScene::Group& group : wave.scene.groups) {
-    const PackMask wanted = BoxTest{ray}.reaches(group.meshes->bounds(), hit.distance);
+    const PackMask wanted = may_meet(group, ray, hit.distance);
     if (!any(wanted)) continue;
     wave.add_cost(slot, kEmbreeCost, wanted);
     hit = meet_meshes(group, to_embree(ray, hit.distance, seed), wanted, wave.bounce == 0, hit);

@@ -49,6 +49,12 @@ TEST(Limits, GlowingTrianglesAreCountedForEachInstance) {
   EXPECT_TRUE(fails_with("400000000 triangles that glow", [] { render(crowd(1, 20'000, 20'000, {1, 1, 1})); }));
 }
 
+TEST(Limits, AStrayVertexIsAnErrorAndNotAnEmptyPicture) {
+  test::Scratch scratch;
+  const Scene scene = load(scratch.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1e30 0\nf 1 2 3\n"));
+  EXPECT_TRUE(fails_with("a vertex, a position or a scale that is far too large", [&] { render(scene); }));
+}
+
 TEST(Limits, ConcaveFacesHaveOne) {
   const auto saw = [](int corners) {
     std::string vertices = "v 0 -9 0\n", face = "f 1";

@@ -21,7 +21,7 @@ class BinaryOutline {
 
   /// What its arrays inflate to.
   double read() {
-    offset_ = kVersionOffset;
+    skip(kVersionOffset);
     const auto version = take<std::uint32_t>();
     if (version < 7000) {
       throw Error{{{file_},
