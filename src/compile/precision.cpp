@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "scene/extent.hpp"
+#include "sfumato/error.hpp"
 #include "sfumato/limits.hpp"
 
 namespace sfumato {
