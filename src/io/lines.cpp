@@ -10,11 +10,6 @@ namespace {
 constexpr std::size_t kBlock = 1024;
 constexpr std::size_t kLongestShown = 160;
 
-/// Of UTF-8, in which every byte but a character's first is 10xxxxxx.
-int characters_in(std::string_view text) {
-  return static_cast<int>(std::ranges::count_if(text, [](unsigned char c) { return (c & 0xc0) != 0x80; }));
-}
-
 }  // namespace
 
 int Lines::ends_between(std::size_t start, std::size_t stop) const {

@@ -12,6 +12,15 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+int characters_in(std::string_view text) {
+  return static_cast<int>(std::ranges::count_if(text, [](unsigned char c) { return (c & 0xc0) != 0x80; }));
+}
+
+std::array<float, 3> unpack_rgb(std::uint32_t bits) {
+  const auto channel = [&](int shift) { return static_cast<float>((bits >> shift) & 0xff) / 255; };
+  return {channel(16), channel(8), channel(0)};
+}
+
 std::string percent_decoded(std::string_view text) {
   std::string bytes;
   for (std::size_t i = 0; i < text.size(); ++i) {

@@ -6,6 +6,7 @@
 #include <bit>
 #include <charconv>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -46,6 +47,12 @@ constexpr std::string_view take_line(std::string_view& text) {
 
 /// Of ASCII letters only.
 std::string lower_case(std::string_view text);
+
+/// Of UTF-8, in which every byte but a character's first is 10xxxxxx.
+int characters_in(std::string_view text);
+
+/// The red, green and blue of 0xrrggbb, from 0 to 1 and still in sRGB. Higher bits are passed over.
+std::array<float, 3> unpack_rgb(std::uint32_t bits);
 
 /// As in a URI. A `%` that two hexadecimal digits do not follow stands for itself.
 std::string percent_decoded(std::string_view text);

@@ -104,8 +104,7 @@ class ObjReader {
       std::uint32_t bits = 0;
       const std::string_view word = digits.substr(0, 8);
       if (std::from_chars(word.data(), word.data() + word.size(), bits, 16).ptr != word.data() + word.size()) return;
-      const auto channel = [&](int shift) { return static_cast<float>((bits >> shift) & 0xff) / 255; };
-      surface_.colors.push_back({channel(16), channel(8), channel(0)});
+      surface_.colors.push_back(unpack_rgb(bits));
     }
   }
 

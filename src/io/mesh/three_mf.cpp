@@ -109,8 +109,7 @@ class FileReader {
     const std::string_view text = attribute(key);
     std::uint32_t bits = 0xcccccc;
     if (text.size() >= 7) std::from_chars(text.data() + 1, text.data() + 7, bits, 16);
-    const auto channel = [&](int shift) { return static_cast<float>((bits >> shift) & 0xff) / 255; };
-    return {channel(16), channel(8), channel(0)};
+    return unpack_rgb(bits);
   }
 
   std::uint32_t add_material(Material material) {

@@ -24,8 +24,8 @@ Color from_hex(const Value& value) {
   if (digits.size() != 6 || std::from_chars(digits.begin(), digits.end(), bits, 16).ptr != digits.end()) {
     fail_as_not(value, "a colour", "write six hexadecimal digits after the #, as in #ff8000");
   }
-  const auto channel = [&](int shift) { return decode_srgb(static_cast<float>((bits >> shift) & 0xff) / 255); };
-  return {channel(16), channel(8), channel(0)};
+  const auto [red, green, blue] = unpack_rgb(bits);
+  return Color{decode_srgb(red), decode_srgb(green), decode_srgb(blue)};
 }
 
 }  // namespace

@@ -92,9 +92,7 @@ class Walker {
   [[noreturn]] void refuse(std::string problem, std::string remedy) const {
     const std::string_view before = text_.substr(0, place_);
     const std::string_view line = before.substr(before.rfind('\n') + 1);
-    const auto characters = std::ranges::count_if(line, [](char c) { return (c & 0xc0) != 0x80; });
-    const Place place{source_, static_cast<int>(std::ranges::count(before, '\n')) + 1, static_cast<int>(characters) + 1,
-                      1};
+    const Place place{source_, static_cast<int>(std::ranges::count(before, '\n')) + 1, characters_in(line) + 1, 1};
     fail(place, std::move(problem), std::move(remedy));
   }
 
