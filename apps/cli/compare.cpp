@@ -3,21 +3,22 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
-#include "outputs.hpp"
+#include "output_guard.hpp"
 #include "sfumato/json.hpp"
+#include "sfumato/output.hpp"
+#include "sfumato/provenance.hpp"
 
 namespace sfumato::cli {
 
 void run_compare(const CompareRequest& request) {
   if (!request.map.empty()) {
-    refuse_to_overwrite(request.picture, request.map);
-    refuse_to_overwrite(request.reference, request.map);
+    OutputGuard{{request.picture, request.reference}}.claim(request.map);
     check_image_path(request.map);
   }
   const Image picture = to_image(read_bitmap(request.picture));
   const Image reference = to_image(read_bitmap(request.reference));
   const Difference difference = compare(picture, reference);
-  if (!request.map.empty()) write_image(request.map, difference_map(picture, reference), kPlainDisplay);
+  if (!request.map.empty()) write_image(request.map, difference_map(picture, reference), kPlainDisplay, kFinishedNote);
 
   if (request.json) {
     fmt::print("{}", json::document({{"rms", json::number(difference.rms)},

@@ -1,13 +1,16 @@
 #include "frames.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "attempts.hpp"
 #include "dealer.hpp"
 #include "inspect.hpp"
 #include "interrupt.hpp"
 #include "sfumato/output.hpp"
+#include "sfumato/provenance.hpp"
 
 namespace sfumato::cli {
 namespace {
@@ -38,7 +41,7 @@ bool is_whole(const fs::path& picture) {
 }
 
 bool is_current(const Output& output, int frame, const std::string& stamp) {
-  if (!output.is_per_frame() || output.kind == Kind::kCheckpoint) return true;
+  if (!output.is_saved_from_frame()) return true;
   const fs::path file = output.file(frame);
   return output.kind == Kind::kMetadata ? fs::exists(file) : has_note(file, stamp) && is_whole(file);
 }
@@ -46,9 +49,11 @@ bool is_current(const Output& output, int frame, const std::string& stamp) {
 /// The frames of one scene, in one process.
 class Reel {
  public:
-  Reel(const Scene& scene, const std::vector<Output>& outputs, const RenderRequest& request, const Stopwatch& job)
+  Reel(const Scene& scene, const std::vector<Output>& outputs, const OutputGuard& guard, const RenderRequest& request,
+       const Stopwatch& job)
       : job_(job),
         outputs_(outputs),
+        guard_(guard),
         request_(request),
         is_sequence_(frames_of(scene).front().has_value()),
         frames_(frame_numbers(scene.settings)),
@@ -79,14 +84,51 @@ class Reel {
     return std::ranges::all_of(outputs_, [&](const Output& output) { return is_current(output, frame, stamp); });
   }
 
+  [[nodiscard]] fs::path file_of(const Output& output, int number) const {
+    return output.file(is_sequence_ ? std::optional{number} : std::nullopt);
+  }
+
+  void save_finished(const Frame& frame, int number) const {
+    Attempts saves;
+    for (const Output& output : outputs_) {
+      if (!output.is_saved_from_frame()) continue;
+      saves.run([&] {
+        save(frame, output, file_of(output, number));
+        std::error_code ignored;
+        fs::remove(guard_.unfinished_name(file_of(output, number)), ignored);
+      });
+    }
+    saves.rethrow();
+  }
+
+  /// If any of the frame's pictures is there and is not unfinished, they all stay, and the new ones go beside them.
+  void save_unfinished(const Frame& frame, int number) {
+    const bool goes_beside = std::ranges::any_of(outputs_, [&](const Output& output) {
+      const fs::path file = file_of(output, number);
+      return output.is_saved_from_frame() && output.kind != Kind::kMetadata && fs::exists(file) &&
+             !is_unfinished_picture(file);
+    });
+    const bool has_gaps = std::ranges::count(frame.samples, 0U) > 0;
+    Attempts saves;
+    std::vector<std::string> written;
+    for (const Output& output : outputs_) {
+      // Metadata has no mark to say that it is unfinished, so it is left with the pictures that it describes.
+      if (!output.is_saved_from_frame() || (goes_beside && output.kind == Kind::kMetadata)) continue;
+      const fs::path file = goes_beside ? guard_.unfinished_name(file_of(output, number)) : file_of(output, number);
+      if (has_gaps && fs::exists(file)) continue;
+      saves.run([&] { save(frame, output, file); });
+      written.push_back(file.string());
+    }
+    saves.rethrow();
+    say(written.empty() ? "Some pixels have no sample yet, so the earlier files stay"
+                        : fmt::format("Wrote the picture so far, marked as unfinished: {}", fmt::join(written, ", ")));
+  }
+
   Tally render(int number, Team* team) {
     const bool only_helps = team != nullptr && team->rank() != 0;
-    const auto file_of = [&](const Output& output) {
-      return output.file(is_sequence_ ? std::optional{number} : std::nullopt);
-    };
     const auto checkpoint = std::ranges::find(outputs_, Kind::kCheckpoint, &Output::kind);
-    const LongRender how{checkpoint != outputs_.end() ? file_of(*checkpoint) : "", request_.checkpoint_every, team,
-                         is_sequence_ ? 0 : job_.seconds()};
+    const LongRender how{checkpoint != outputs_.end() ? file_of(*checkpoint, number) : "", request_.checkpoint_every,
+                         team, is_sequence_ ? 0 : job_.seconds()};
     if (!only_helps) stop_if_interrupted();
     if (!only_helps && fs::exists(how.checkpoint)) say(fmt::format("Found the checkpoint {}", how.checkpoint.string()));
 
@@ -95,22 +137,15 @@ class Reel {
     if (only_helps) return frame.complete ? Tally{} : throw Interrupted{};
 
     const Stopwatch writing;
-    if (is_sequence_) frame.stamp = renderer_.stamp(number);
-    const auto is_there = [&](const Output& output) {
-      return output.kind != Kind::kCheckpoint && fs::exists(file_of(output));
-    };
-    if (!frame.complete && std::ranges::count(frame.samples, 0U) > 0 && std::ranges::any_of(outputs_, is_there)) {
-      say("Some pixels have no sample yet, so the earlier files stay");
-      throw Interrupted{};
-    }
-    for (const Output& output : outputs_) save(frame, output, file_of(output));
+    frame.stamp = is_sequence_ ? renderer_.stamp(number) : kFinishedNote;
     if (!frame.complete) {
-      say(fmt::format("Wrote the picture so far, marked as unfinished{}",
-                      how.checkpoint.empty() ? "" : ", and the checkpoint: the same command goes on from there"));
+      save_unfinished(frame, number);
+      if (!how.checkpoint.empty()) say("The same command goes on from the checkpoint");
       throw Interrupted{};
     }
+    save_finished(frame, number);
     if (std::optional<Diagnostic> warning = inspect(frame)) {
-      warning->where.file = file_of(outputs_.front());
+      warning->where.file = file_of(outputs_.front(), number);
       bar_.erase();
       print_warning(*warning);
     }
@@ -141,6 +176,7 @@ class Reel {
 
   const Stopwatch& job_;
   const std::vector<Output>& outputs_;
+  const OutputGuard& guard_;
   const RenderRequest& request_;
   bool is_sequence_;
   std::vector<int> frames_;   ///< That are to be rendered.
@@ -151,9 +187,9 @@ class Reel {
 
 }  // namespace
 
-Tally render_frames(const Scene& scene, const std::vector<Output>& outputs, const RenderRequest& request,
-                    const Stopwatch& job) {
-  return Reel{scene, outputs, request, job}.render_all();
+Tally render_frames(const Scene& scene, const std::vector<Output>& outputs, const OutputGuard& guard,
+                    const RenderRequest& request, const Stopwatch& job) {
+  return Reel{scene, outputs, guard, request, job}.render_all();
 }
 
 }  // namespace sfumato::cli

@@ -10,9 +10,9 @@
 namespace sfumato::cli {
 
 /// Renders and saves the scene's picture, or those of its frames that are not finished and current. Once interrupted,
-/// it saves the picture so far and throws Interrupted.
+/// it saves the picture so far, over no finished one, and throws Interrupted.
 /// `job` has run since before the scene was loaded.
-Tally render_frames(const Scene& scene, const std::vector<Output>& outputs, const RenderRequest& request,
-                    const Stopwatch& job);
+Tally render_frames(const Scene& scene, const std::vector<Output>& outputs, const OutputGuard& guard,
+                    const RenderRequest& request, const Stopwatch& job);
 
 }  // namespace sfumato::cli

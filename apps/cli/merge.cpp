@@ -3,20 +3,26 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "attempts.hpp"
 #include "commands.hpp"
-#include "outputs.hpp"
+#include "output_guard.hpp"
+#include "sfumato/provenance.hpp"
 
 namespace sfumato::cli {
 
 void run_merge(const MergeRequest& request) {
   const std::vector<std::filesystem::path> parts{request.parts.begin(), request.parts.end()};
+  OutputGuard guard{request.parts};
   for (const std::string& output : request.outputs) {
     check_image_path(output);
-    for (const std::filesystem::path& part : parts) refuse_to_overwrite(part, output);
+    guard.claim(output);
   }
 
-  const Frame frame = merge(parts, {.denoise = !request.no_denoise});
-  for (const std::string& output : request.outputs) frame.save(output);
+  Frame frame = merge(parts, {.denoise = !request.no_denoise});
+  frame.stamp = kFinishedNote;
+  Attempts saves;
+  for (const std::string& output : request.outputs) saves.run([&] { frame.save(output); });
+  saves.rethrow();
   if (request.quiet) return;
   const double samples = static_cast<double>(frame.statistics.camera_rays) / static_cast<double>(frame.samples.size());
   fmt::print(stderr, "Wrote {}: {}x{}, {:.1f} samples a pixel from {} {}\n", fmt::join(request.outputs, ", "),

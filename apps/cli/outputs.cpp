@@ -21,10 +21,6 @@ constexpr std::string_view kNameMark = "{name}";
 
 bool has_name_mark(const fs::path& path) { return path.native().find(kNameMark) != std::string::npos; }
 
-fs::path with_suffix(fs::path file, std::string_view suffix) {
-  return file.replace_filename(fmt::format("{}{}{}", file.stem().string(), suffix, file.extension().string()));
-}
-
 /// Fills the last run of `#` in the file's name, or adds four digits.
 fs::path numbered(fs::path file, int frame) {
   std::string name = file.filename().string();
@@ -52,16 +48,6 @@ std::vector<std::string> distinct_names(const std::vector<std::string>& inputs) 
   }
   return names;
 }
-
-UsageError overwrites_input(const fs::path& output) {
-  return UsageError{{{output}, "writing this file would destroy an input", "choose another name"}};
-}
-
-UsageError written_twice(const fs::path& output) {
-  return UsageError{{{output}, "two outputs would be written to this file", "give each its own name"}};
-}
-
-fs::path resolved(const fs::path& file) { return fs::weakly_canonical(fs::absolute(file)); }
 
 bool is_exr(const Output& output) {
   const auto same_letter = [](char given, char small) { return (given | ' ') == small; };
@@ -110,6 +96,19 @@ void fit_to_shard(Output& output, int shard) {
   }
 }
 
+std::vector<fs::path> files_of(const Output& output, const Scene& scene) {
+  if (!output.is_per_frame()) return {output.file()};
+  std::vector<fs::path> files;
+  for (const std::optional<int> frame : frames_of(scene)) files.push_back(output.file(frame));
+  return files;
+}
+
+/// Whether the user gave the whole name, or a pattern for it, so that Sfumato adds no ending and no number of its own.
+bool is_named_in_full(const Output& output, bool is_sequence) {
+  const bool gains_number = is_sequence && output.is_per_frame() && !output.has_frame_mark();
+  return output.is_named_by_user && output.ending.empty() && !gains_number;
+}
+
 }  // namespace
 
 fs::path Output::file(std::optional<int> frame) const {
@@ -122,20 +121,14 @@ fs::path Output::file(std::optional<int> frame) const {
 
 std::vector<Job> plan_jobs(const RenderRequest& request) {
   const std::vector<std::string> names = distinct_names(request.inputs);
-  std::set<fs::path> inputs;
-  std::error_code missing;
-  for (const std::string& input : request.inputs) inputs.insert(fs::canonical(input, missing));
-
   std::vector<Job> jobs;
-  std::set<fs::path> planned;
   for (std::size_t i = 0; i < names.size(); ++i) {
     Job job{request.inputs[i]};
     const auto add = [&](Kind kind, const fs::path& given, std::string_view ending) {
       const Output& output = job.outputs.emplace_back(plan_output(kind, given, ending, names[i], names.size() > 1));
-      if (request.leads()) check_path(output, output.file());
-      const fs::path file = resolved(output.file());
-      if (inputs.contains(file)) throw overwrites_input(output.file());
-      if (!planned.insert(file).second) throw written_twice(output.file());
+      // A name that Sfumato chose gives way to whatever is in its place.
+      const bool may_give_way = !output.is_named_by_user && fs::exists(output.file());
+      if (request.leads() && !may_give_way) check_path(output, output.file());
     };
     if (request.outputs.empty()) add(Kind::kPicture, "", ".png");
     for (const std::string& given : request.outputs) add(Kind::kPicture, given, ".png");
@@ -162,25 +155,36 @@ void fit_outputs(std::vector<Output>& outputs, const Scene& scene) {
       throw UsageError{{{output.file()}, "a video needs a sequence", "add --frames A:B or --turntable N"}};
     }
     if (scene.settings.shard) fit_to_shard(output, scene.settings.shard->front());
-    // A model's texture often has the model's own stem.
-    if (!output.is_named_by_user && is_made_from(scene, output.file(first_frame))) {
-      output.pattern = with_suffix(output.pattern, "-render");
-    }
   }
   // Beside the video, where a render that starts again finds them.
   if (const auto video = std::ranges::find(outputs, Kind::kVideo, &Output::kind); video != outputs.end()) {
-    outputs.push_back({Kind::kVideoFrame, video->pattern.string() + ".frames/#.png", video->name});
+    outputs.push_back({Kind::kVideoFrame, video->pattern.string() + ".frames/#.png", video->name, false});
+  }
+}
+
+void claim_outputs(std::vector<Output>& outputs, const Scene& scene, OutputGuard& guard, const WarningHandler& warn) {
+  const bool is_sequence = frames_of(scene).front().has_value();
+  for (const Output& output : outputs) {
+    if (!is_named_in_full(output, is_sequence)) continue;
+    for (const fs::path& file : files_of(output, scene)) guard.claim(file);
+  }
+  for (Output& output : outputs) {
+    if (is_named_in_full(output, is_sequence)) continue;
+    // A file that goes beside the first picture follows it to its new name.
+    const fs::path pattern = (output.ending.empty() ? output : outputs.front()).pattern;
+    const auto files_with = [&](const std::string& suffix) {
+      Output renamed = output;
+      renamed.pattern = with_suffix(pattern, suffix);
+      return files_of(renamed, scene);
+    };
+    output.pattern = with_suffix(pattern, guard.claim_with_suffix(files_with, warn));
   }
 }
 
 void check_outputs(const std::vector<Output>& outputs, const Scene& scene) {
   for (const Output& output : outputs) {
     if (output.kind == Kind::kVideoFrame) continue;
-    for (const std::optional<int> frame : frames_of(scene)) {
-      check_path(output, output.file(frame));
-      if (is_made_from(scene, output.file(frame))) throw overwrites_input(output.file(frame));
-      if (!output.is_per_frame()) break;
-    }
+    for (const fs::path& file : files_of(output, scene)) check_path(output, file);
   }
 }
 
@@ -193,24 +197,17 @@ void place_passes(std::vector<Output>& outputs, const Scene& scene, bool separat
 
   const Output picture = outputs.front();
   const std::optional<int> first_frame = frames_of(scene).front();
+  OutputGuard clashes;
+  for (const Output& output : outputs) clashes.claim(output.file(first_frame));
   const auto add = [&](Kind kind, const std::string& ending, Pass pass) {
-    const Output added{kind, picture.pattern, picture.name, picture.is_named_by_user, ending, pass};
-    for (const Output& output : outputs) {
-      if (resolved(output.file(first_frame)) == resolved(added.file(first_frame)))
-        throw written_twice(added.file(first_frame));
-    }
-    outputs.push_back(added);
+    outputs.push_back({kind, picture.pattern, picture.name, picture.is_named_by_user, ending, pass});
+    clashes.claim(outputs.back().file(first_frame));
   };
   const std::string format = picture.kind == Kind::kVideo ? ".png" : picture.pattern.extension().string();
   for (const Pass pass : scene.settings.passes) {
     add(Kind::kPass, name_of(pass) + (pass == Pass::kSharp || pass == Pass::kNoisy ? format : ".exr"), pass);
   }
   if (!has(Kind::kMetadata)) add(Kind::kMetadata, "metadata.json", {});
-}
-
-void refuse_to_overwrite(const fs::path& input, const fs::path& output) {
-  std::error_code missing;
-  if (fs::equivalent(input, output, missing)) throw overwrites_input(output);
 }
 
 }  // namespace sfumato::cli

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "commands.hpp"
+#include "output_guard.hpp"
 
 namespace sfumato::cli {
 
@@ -33,6 +34,7 @@ struct Output {
   Pass pass{};                   ///< Of Kind::kPass.
 
   [[nodiscard]] bool is_per_frame() const { return kind != Kind::kVideo && kind != Kind::kStatistics; }
+  [[nodiscard]] bool is_saved_from_frame() const { return is_per_frame() && kind != Kind::kCheckpoint; }
   [[nodiscard]] bool has_frame_mark() const { return pattern.filename().native().find('#') != std::string::npos; }
 
   /// `frame` is empty for a still.
@@ -51,16 +53,16 @@ std::vector<Job> plan_jobs(const RenderRequest& request);
 /// What Output::file() takes for each picture of the scene.
 std::vector<std::optional<int>> frames_of(const Scene& scene);
 
-/// Settles the names that the user did not choose, which give way to an input's. Adds a folder for a video's frames.
+/// Fits the outputs to a shard, and adds a folder for a video's frames.
 void fit_outputs(std::vector<Output>& outputs, const Scene& scene);
+
+/// Settles the names that the user did not give in full, and throws UsageError for one that they did and is taken.
+void claim_outputs(std::vector<Output>& outputs, const Scene& scene, OutputGuard& guard, const WarningHandler& warn);
 
 /// Checks each file that the scene's frames go to.
 void check_outputs(const std::vector<Output>& outputs, const Scene& scene);
 
 /// Finds the scene's passes a place: as layers of each EXR, or else beside the first picture.
 void place_passes(std::vector<Output>& outputs, const Scene& scene, bool separate);
-
-/// Throws UsageError if the two are one file.
-void refuse_to_overwrite(const std::filesystem::path& input, const std::filesystem::path& output);
 
 }  // namespace sfumato::cli

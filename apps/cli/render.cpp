@@ -7,7 +7,9 @@
 #include <optional>
 #include <set>
 
+#include "attempts.hpp"
 #include "commands.hpp"
+#include "frame_folder.hpp"
 #include "frames.hpp"
 #include "interrupt.hpp"
 #include "outputs.hpp"
@@ -21,23 +23,28 @@ namespace {
 
 using Kind = Output::Kind;
 
-void write_videos(const Scene& scene, const std::vector<Output>& outputs) {
-  const auto pictures = std::ranges::find(outputs, Kind::kVideoFrame, &Output::kind);
-  if (pictures == outputs.end()) return;
-  const std::filesystem::path folder = pictures->file().parent_path();
-  const std::vector<int> frames = frame_numbers(scene.settings);
+/// The frames stay unless every video is made.
+void write_videos(const Scene& scene, const std::vector<Output>& outputs, const Output& pictures) {
+  Attempts encodings;
   for (const Output& output : outputs) {
-    if (output.kind == Kind::kVideo)
-      write_video(output.file(), folder, frames.front(), frames.back(), scene.settings.fps);
+    if (output.kind != Kind::kVideo) continue;
+    encodings.run([&] { write_video(output.file(), pictures.file(), scene.settings); });
   }
-  remove_video_frames(folder, frames.front(), frames.back());
+  encodings.rethrow();
+  for (const int frame : frame_numbers(scene.settings)) std::filesystem::remove(pictures.file(frame));
 }
 
-std::vector<std::string> files_written(const Scene& scene, const std::vector<Output>& outputs) {
+/// A run that renders no frame leaves the statistics of the run that did.
+bool keeps_statistics(const Output& output, const Tally& tally) {
+  return output.kind == Kind::kStatistics && tally.frames() == 0 && std::filesystem::exists(output.file());
+}
+
+std::vector<std::string> files_written(const Scene& scene, const std::vector<Output>& outputs, const Tally& tally) {
   const std::vector<std::optional<int>> frames = frames_of(scene);
   std::vector<std::string> files;
   for (const Output& output : outputs) {
-    if (output.kind == Kind::kVideoFrame || output.kind == Kind::kCheckpoint) continue;
+    if (output.kind == Kind::kVideoFrame || output.kind == Kind::kCheckpoint || keeps_statistics(output, tally))
+      continue;
     const std::string first = output.file(frames.front()).string();
     const std::string last = output.file(frames.back()).string();
     files.push_back(first == last ? first : fmt::format("{} to {}", first, last));
@@ -47,30 +54,37 @@ std::vector<std::string> files_written(const Scene& scene, const std::vector<Out
 
 void ignore_warning(const Diagnostic& /*warning*/) {}
 
-void run_job(Job job, const RenderRequest& request) {
+void run_job(Job job, OutputGuard& guard, const RenderRequest& request) {
   const Stopwatch stopwatch;
   Tally tally;
-  const Scene scene = load(job.input, request.overrides, request.leads() ? print_warning : ignore_warning);
+  const WarningHandler warn = request.leads() ? print_warning : ignore_warning;
+  const Scene scene = load(job.input, request.overrides, warn);
   tally.add_seconds("load", stopwatch.seconds());
   place_passes(job.outputs, scene, request.separate_passes);
   fit_outputs(job.outputs, scene);
+  claim_outputs(job.outputs, scene, guard, warn);
   if (!request.leads()) {
-    render_frames(scene, job.outputs, request, stopwatch);
+    render_frames(scene, job.outputs, guard, request, stopwatch);
     return;
   }
 
   stop_if_interrupted();
   check_outputs(job.outputs, scene);
-  tally.add(render_frames(scene, job.outputs, request, stopwatch));
+  const bool has_video = job.outputs.back().kind == Kind::kVideoFrame;
+  std::optional<FrameFolder> frame_folder;
+  if (has_video) frame_folder.emplace(job.outputs.back().file().parent_path());
+  tally.add(render_frames(scene, job.outputs, guard, request, stopwatch));
   const Stopwatch encoding;
-  write_videos(scene, job.outputs);
+  Attempts writes;
+  if (has_video) writes.run([&] { write_videos(scene, job.outputs, job.outputs.back()); });
   tally.add_seconds("write", encoding.seconds());
   for (const Output& output : job.outputs) {
-    if (output.kind == Kind::kStatistics) write_file(output.file(), tally.to_json());
+    if (output.kind != Kind::kStatistics || keeps_statistics(output, tally)) continue;
+    writes.run([&] { write_file(output.file(), tally.to_json()); });
   }
-  const bool has_video = job.outputs.back().kind == Kind::kVideoFrame;
+  writes.rethrow();
   if (request.quiet || (tally.frames() == 0 && !has_video)) return;
-  fmt::print(stderr, "Wrote {}: {}\n", fmt::join(files_written(scene, job.outputs), ", "),
+  fmt::print(stderr, "Wrote {}: {}\n", fmt::join(files_written(scene, job.outputs, tally), ", "),
              tally.summary(stopwatch.seconds()));
 }
 
@@ -79,13 +93,14 @@ void run_job(Job job, const RenderRequest& request) {
 ExitStatus run_render(const RenderRequest& request) {
   catch_interrupts();
   const std::vector<Job> jobs = plan_jobs(request);
+  OutputGuard guard{request.inputs, request.overrides};
   ExitStatus status = kDone;
   std::vector<std::string> failed;
   std::set<std::string> reported;  // a bad option fails every input in the same words
   for (const Job& job : jobs) {
     if (request.leads()) stop_if_interrupted();
     try {
-      run_job(job, request);
+      run_job(job, guard, request);
     } catch (const std::exception&) {
       if (request.team != nullptr) throw;
       const Failure failure = current_failure(job.input);

@@ -30,7 +30,4 @@ class UsageError : public Error {
 Scene load(const std::filesystem::path& file, const std::vector<Override>& overrides = {},
            const WarningHandler& warn = print_warning);
 
-/// Whether the file is one of the scene's models, its mask, or the picture of one of its textures or its sky.
-bool is_made_from(const Scene& scene, const std::filesystem::path& file);
-
 }  // namespace sfumato

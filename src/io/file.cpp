@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -14,7 +15,7 @@
 
 namespace sfumato {
 
-std::string read_file(const std::filesystem::path& file) {
+std::string read_file(const std::filesystem::path& file, std::size_t most) {
   const auto unreadable = [&](const std::string& reason) {
     return Error{{{file}, "cannot read this file: " + reason, "check the path, and that you may read it"}};
   };
@@ -28,8 +29,9 @@ std::string read_file(const std::filesystem::path& file) {
   const Descriptor source{open(file.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)};
   require_ordinary(source.is_open() && fstat(source.number(), &status) == 0);
 
-  require_memory(static_cast<double>(status.st_size), "this file", {file});
-  std::string bytes(status.st_size, '\0');
+  const std::size_t size = std::min<std::size_t>(status.st_size, most);
+  require_memory(static_cast<double>(size), "this file", {file});
+  std::string bytes(size, '\0');
   if (!source.read(bytes)) {
     throw unreadable(errno == 0 ? "it shrank while it was read" : std::generic_category().message(errno));
   }

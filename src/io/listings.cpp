@@ -35,4 +35,11 @@ fs::path Listings::as_on_disk(const fs::path& file) const {
   return found;
 }
 
+fs::path Listings::respelt(const fs::path& file) const {
+  std::error_code ignored;
+  if (fs::exists(file, ignored)) return file;
+  const fs::path found = as_on_disk(fs::absolute(file, ignored));
+  return found.empty() ? file : found;
+}
+
 }  // namespace sfumato

@@ -13,6 +13,9 @@ class Listings {
   /// `file` is absolute. Empty if there is no such entry, whatever its case.
   [[nodiscard]] std::filesystem::path as_on_disk(const std::filesystem::path& file) const;
 
+  /// The file itself, unless it exists only in another case.
+  [[nodiscard]] std::filesystem::path respelt(const std::filesystem::path& file) const;
+
  private:
   using ByLowerCase = std::map<std::string, std::filesystem::path>;
 

@@ -123,6 +123,21 @@ std::vector<fs::path> ModelFiles::other_places(const fs::path& written, const fs
 }
 
 fs::path ModelFiles::find(std::string_view name, const fs::path& referrer) const {
+  std::vector<fs::path> guesses;
+  return search(name, referrer, guesses);
+}
+
+std::vector<fs::path> ModelFiles::places_of(std::string_view name, const fs::path& referrer) const {
+  std::vector<fs::path> guesses;
+  try {
+    search(name, referrer, guesses);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a file that is missing or refused has places too
+  }
+  for (fs::path& guess : guesses) guess = listings_.respelt(guess);
+  return guesses;
+}
+
+fs::path ModelFiles::search(std::string_view name, const fs::path& referrer, std::vector<fs::path>& guesses) const {
   const fs::path folder = referrer == model_ ? folder_ : referrer.parent_path();
   const std::string path = as_path(name);
   const std::string shown = fmt::format("'{}'", name.substr(0, 300));
@@ -134,6 +149,7 @@ fs::path ModelFiles::find(std::string_view name, const fs::path& referrer) const
 
   // What is outside is not even looked for: the answer would tell a stranger what is on the disk.
   const auto usable = [&](const fs::path& guess) -> std::optional<fs::path> {
+    guesses.push_back(guess);
     std::error_code missing;
     fs::path file = fs::canonical(may_read(guess) ? listings_.as_on_disk(guess) : "", missing);
     if (missing) return std::nullopt;

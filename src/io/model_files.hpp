@@ -23,9 +23,15 @@ class ModelFiles {
   /// Throws Error if there is no such file that the model may read.
   [[nodiscard]] std::filesystem::path find(std::string_view name, const std::filesystem::path& referrer) const;
 
+  /// The paths that `name` could mean, up to the one that find() takes, whether or not they exist or may be read.
+  [[nodiscard]] std::vector<std::filesystem::path> places_of(std::string_view name,
+                                                             const std::filesystem::path& referrer) const;
+
  private:
   using Path = std::filesystem::path;
 
+  /// As find(), and adds each path that it considers to `guesses`.
+  Path search(std::string_view name, const Path& referrer, std::vector<Path>& guesses) const;
   [[nodiscard]] bool may_read(const Path& file) const;
   [[nodiscard]] bool is_texture_folder(const Path& name) const;
   [[nodiscard]] std::vector<Path> other_places(const Path& written, const Path& folder) const;

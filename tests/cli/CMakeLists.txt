@@ -1,4 +1,4 @@
-sfumato_test(cli SOURCES cli_test.cpp long_render_test.cpp LINKS sfumato_image)
+sfumato_test(cli SOURCES cli_test.cpp long_render_test.cpp overwrite_test.cpp video_test.cpp LINKS sfumato_image)
 target_compile_definitions(cli_test PRIVATE SFUMATO_PROGRAM="$<TARGET_FILE:sfumato_cli>")
 add_dependencies(cli_test sfumato_cli)
 

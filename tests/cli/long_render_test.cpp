@@ -102,6 +102,7 @@ TEST_F(LongProgram, AFullDiskOrAnUnwritableFolderLeavesEarlierFilesWhole) {
 
 TEST_F(LongProgram, ASequenceSkipsOnlyTheFramesThatAreFinishedAndCurrent) {
   const auto rendered = [&](const Words& words) {
+    fs::remove(folder / "s.json");
     const Outcome outcome = render(Words{"--samples", "2", "--frames", "0:3", "--stats", "s.json"} + words);
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     return statistic("frames");

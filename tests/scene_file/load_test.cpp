@@ -400,16 +400,6 @@ TEST_F(SceneFile, ABadOverrideIsWrongUsage) {
   for (const Override& change : changes) EXPECT_THROW(read(kBall, {change}), UsageError) << change.key;
 }
 
-TEST_F(SceneFile, KnowsTheFilesThatItIsMadeFrom) {
-  const std::filesystem::path model = scratch.write("a.obj", kTriangle);
-  const std::filesystem::path texture = write_picture("oak.png");
-  const Scene scene = read("material.oak.color = 'oak.png'\n[[object]]\nfile = 'a.obj'");
-  EXPECT_TRUE(is_made_from(scene, model));
-  EXPECT_TRUE(is_made_from(scene, texture));
-  EXPECT_FALSE(is_made_from(scene, write_picture("other.png", 0.1f)));
-  EXPECT_FALSE(is_made_from(scene, scratch.write("notes.txt", "no picture")));
-}
-
 RC_GTEST_FIXTURE_PROP(SceneFile, NumbersArriveBitForBitFromFileAndOverride, (int mantissa)) {
   const double x = std::ldexp(mantissa / 3.0, *rc::gen::inRange(-60, 10));
   const Scene scene = read(fmt::format("render.at = {:.17e}", x), {{"camera.position", fmt::format("0,{},0", x)}});

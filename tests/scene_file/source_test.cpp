@@ -3,6 +3,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "sfumato/info.hpp"
+#include "sfumato/output.hpp"
 #include "sfumato/scene_source.hpp"
 #include "sfumato/viewpoint.hpp"
 #include "support/scratch.hpp"
@@ -48,6 +49,35 @@ TEST_F(Sources, ReadAModelAgainOnlyWhenItChanges) {
   EXPECT_FALSE(source.is_outdated());
   scratch.write("a.obj", kObjTriangle);
   EXPECT_TRUE(source.is_outdated());
+}
+
+TEST_F(Sources, KeepAModelWhoseFileHasGone) {
+  SceneSource source = source_of("[[object]]\nfile = 'A.OBJ'");
+  const auto first = model_in(source.load());
+  std::filesystem::remove(model);
+  EXPECT_TRUE(source.is_outdated());
+  EXPECT_EQ(model_in(source.load({{"f_stop", "2"}})), first);
+}
+
+TEST_F(Sources, NoticeASidecarThatAppearsOrChanges) {
+  scratch.write("a.obj", "mtllib b.mtl\nusemtl oak\nvt 0 0\nv 0 0 0\nv 1 0 0\nv 0 2 3\nf 1/1 2/1 3/1\n");
+  SceneSource source{model};
+  const auto ignore = [](const Diagnostic&) {};
+  source.load({}, ignore);
+  const auto color_after_writing = [&](const std::string& name, const std::string& bytes) {
+    scratch.write("unrelated.png", name);
+    EXPECT_FALSE(source.is_outdated()) << name;
+    scratch.write(name, bytes);
+    EXPECT_TRUE(source.is_outdated()) << name;
+    source = source.refreshed();
+    return model_in(source.load({}, ignore))->materials.at(0).color;
+  };
+  const auto picture = [](int width) { return encode_image("a.png", {{width, 1}, std::vector<Float4>(width)}, {}); };
+  EXPECT_EQ(color_after_writing("b.mtl", "newmtl oak\nKd 1\n").factor[0], 1);
+  EXPECT_FALSE(color_after_writing("b.mtl", "newmtl oak\nmap_Kd oak.<UDIM>.png\n").texture);
+  for (const int width : {1, 300}) {
+    EXPECT_EQ(color_after_writing("Textures/Oak.1001.png", picture(width)).texture.value().bitmap->size.width, width);
+  }
 }
 
 TEST_F(Sources, UnsetRemovesAKeyAndMakesNone) {

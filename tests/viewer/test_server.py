@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import struct
 import subprocess
 from http.client import HTTPConnection
 from pathlib import Path
@@ -62,6 +63,33 @@ def test_requests_are_limited(port):
     assert "'x' must be" in error_of(port, "/depth?width=4&height=4&x=4&y=0")
     ask(port, "GET", "/icon.svg", Range="bytes=1-")
     assert ask(port, "GET", "/")[0] == 200
+
+
+def test_it_keeps_the_last_good_scene_while_a_file_is_missing_and_then_recovers(serve, tmp_path):
+    corners = struct.pack("<9f", 0, 0, 0, 1, 0, 0, 0, 1, 0)
+    model = {
+        "asset": {"version": "2.0"},
+        "buffers": [{"uri": "m.bin", "byteLength": 36}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "nodes": [{"mesh": 0}],
+        "scenes": [{"nodes": [0]}],
+    }
+    files = {tmp_path / "m.gltf": json.dumps(model).encode(), tmp_path / "m.bin": corners}
+    for file, content in files.items():
+        file.write_bytes(content)
+    port = urlsplit(serve("m.gltf")[0]).port
+
+    def fault():
+        return json.loads(ask(port, "POST", "/edition?after=-1")[1])["fault"]
+
+    for file, content in files.items():
+        file.unlink()
+        assert file.name in fault()
+        assert b"\x89PNG" in ask(port, "POST", "/picture?width=8&height=8&samples=1&draft")[1]
+        file.write_bytes(content)
+        assert fault() == ""
 
 
 def test_faults_at_the_start_end_it(program, port, cards):

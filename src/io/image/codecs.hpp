@@ -14,6 +14,9 @@ namespace sfumato {
 
 inline constexpr std::string_view kExrSignature = "\x76\x2f\x31\x01";
 
+/// A PFM has no place for a comment, so this way to write its scale of 1 marks it as Sfumato's.
+inline constexpr std::string_view kMarkedPfmScale = "1.000000000\n";
+
 Bitmap decode_png(std::string_view bytes, const std::filesystem::path& file);
 Bitmap decode_jpeg(std::string_view bytes, const std::filesystem::path& file);
 Bitmap decode_webp(std::string_view bytes, const std::filesystem::path& file);
@@ -32,7 +35,7 @@ std::string encode_png(const Bitmap& bitmap, const std::string& note);
 std::string encode_jpeg(const Bitmap& bitmap, const std::filesystem::path& file, const std::string& note);
 
 std::string encode_exr(const Image& image, const std::string& note);
-std::string encode_pfm(const Image& image);
+std::string encode_pfm(const Image& image, bool is_marked);
 std::string encode_hdr(const Image& image, const std::string& note);
 
 /// Throws if a picture has no pixels or too many.

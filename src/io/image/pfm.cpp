@@ -29,10 +29,11 @@ Bitmap decode_pfm(std::string_view bytes, const std::filesystem::path& file) {
   return bitmap;
 }
 
-std::string encode_pfm(const Image& image) {
+std::string encode_pfm(const Image& image, bool is_marked) {
   const auto [width, height] = image.size;
   std::string bytes =
-      fmt::format("PF\n{} {}\n{}\n", width, height, std::endian::native == std::endian::little ? "-1.0" : "1.0");
+      fmt::format("PF\n{} {}\n{}{}", width, height, std::endian::native == std::endian::little ? "-" : "",
+                  is_marked ? kMarkedPfmScale : "1.0\n");
   bytes.reserve(bytes.size() + image.pixels.size() * sizeof(Float3));
   for (std::size_t y = height; y-- > 0;) {
     for (int x = 0; x < width; ++x)

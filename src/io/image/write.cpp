@@ -17,6 +17,7 @@ namespace sfumato {
 namespace {
 
 constexpr const char* kNoteAttribute = "user.comment";
+constexpr std::size_t kLongestNote = 256;
 
 /// A threshold for each pixel, from the R2 sequence (Roberts 2018), whose neighbours differ as in blue noise. It keeps
 /// clear of 0 and 1, so that a value that a byte holds exactly is left alone.
@@ -82,7 +83,7 @@ std::string encode_image(const std::filesystem::path& file, const Image& image, 
   if (format == Format::kPng) return encode_png(develop(image, display, is_opaque(image) ? 3 : 4), note);
   if (format == Format::kJpeg) return encode_jpeg(develop(image, display, 3), file, note);
   if (format == Format::kExr) return encode_exr(image, note);
-  return format == Format::kPfm ? encode_pfm(image) : encode_hdr(image, note);
+  return format == Format::kPfm ? encode_pfm(image, !note.empty()) : encode_hdr(image, note);
 }
 
 Bitmap to_bitmap(const Image& image, const Display& display, int channels) {
@@ -104,8 +105,8 @@ bool has_note(const std::filesystem::path& file, const std::string& note) {
   if (!std::filesystem::exists(file)) return false;
   // Each format keeps its comment as plain text.
   if (format_of(file) != Format::kPfm) return read_file(file).find(note) != std::string::npos;
-  std::string found(note.size(), '\0');
-  return getxattr(file.c_str(), kNoteAttribute, found.data(), found.size()) >= 0 && found == note;
+  std::string found(note.size() + kLongestNote, '\0');
+  return getxattr(file.c_str(), kNoteAttribute, found.data(), found.size()) >= 0 && found.starts_with(note);
 }
 
 void check_image_path(const std::filesystem::path& file) {

@@ -95,14 +95,19 @@ std::optional<Color> parse_value(std::string_view rest, const Text& text, const 
   return std::nullopt;
 }
 
-constexpr std::string_view kTileMark = "<udim>";
-
-std::string name_on_tile(std::string name, int tile) {
-  const std::size_t mark = lower_case(name).find(kTileMark);
-  return mark == std::string::npos ? name : name.replace(mark, kTileMark.size(), std::to_string(tile));
-}
-
 }  // namespace
+
+std::set<std::string> map_names_in(const std::filesystem::path& file) {
+  static const std::set<std::string> other_maps{"bump", "decal", "disp", "norm", "refl"};
+  const std::string bytes = read_file(file);
+  std::set<std::string> names;
+  for (std::string_view lines = Text{without_padding(bytes), file}.all(); !lines.empty();) {
+    std::string_view rest = take_statement(lines);
+    const std::string keyword = lower_case(take_argument(rest));
+    if (keyword.starts_with("map_") || other_maps.contains(keyword)) names.insert(parse_map(rest).name);
+  }
+  return names;
+}
 
 void MtlLibrary::read(const std::filesystem::path& file) {
   static const std::set<std::string> values{"ka",    "kd", "ks", "ke", "tf", "ns",  "ni",    "d",     "tr",

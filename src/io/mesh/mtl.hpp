@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "io/mesh/udim.hpp"
 #include "io/model_files.hpp"
 #include "sfumato/error.hpp"
 #include "sfumato/material.hpp"
@@ -32,8 +33,6 @@ struct MtlEntry {
   std::map<std::string, Color> values{};  ///< A single number fills all three parts.
   std::map<std::string, MtlMap> maps{};
 };
-
-inline constexpr int kFirstTile = 1001;
 
 /// An entry that has tiles makes a material for each.
 struct MtlUse {
@@ -62,6 +61,9 @@ class MtlLibrary {
   std::map<std::string, MtlEntry, std::less<>> entries_;
   std::map<std::string, const MtlEntry*> by_lower_case_;
 };
+
+/// The files that an MTL file names in any statement, even one that MtlLibrary passes over.
+std::set<std::string> map_names_in(const std::filesystem::path& file);
 
 /// Exporters write normal maps under the keyword for height maps. The first are mostly blue, and the second grey.
 bool is_normal_map(const Bitmap& bitmap);

@@ -24,14 +24,20 @@ int tile_of(std::size_t triangle, const Surface& surface) {
 
 }  // namespace
 
-void ObjMaterials::read_libraries(std::string_view names) {
+std::vector<std::string_view> library_names(std::string_view names) {
+  std::vector<std::string_view> libraries;
   const std::string lower = lower_case(names);
   for (std::size_t start = 0; start < names.size();) {
     const std::size_t extension = lower.find(".mtl ", start);
     const std::size_t end = extension == std::string::npos ? names.size() : extension + 4;
-    read_library(trimmed(names.substr(start, end - start)));
+    libraries.push_back(trimmed(names.substr(start, end - start)));
     start = end;
   }
+  return libraries;
+}
+
+void ObjMaterials::read_libraries(std::string_view names) {
+  for (const std::string_view name : library_names(names)) read_library(name);
 }
 
 void ObjMaterials::read_library(std::string_view name) {
@@ -49,11 +55,10 @@ void ObjMaterials::read_library(std::string_view name) {
   library_.read(file);
 }
 
-/// A pair of files is often renamed, without the name inside.
 bool ObjMaterials::read_namesake_library() {
   std::filesystem::path file;
   try {
-    file = files_.find(files_.model().stem().string() + ".mtl", files_.model());
+    file = files_.find(namesake_library(files_.model()), files_.model());
   } catch (const Error&) {
     return false;
   }

@@ -12,6 +12,12 @@
 
 namespace sfumato {
 
+/// What follows `mtllib` is one name with spaces in it, or several names.
+std::vector<std::string_view> library_names(std::string_view names);
+
+/// Stands in for a library that is missing: a pair of files is often renamed, without the name inside.
+inline std::string namesake_library(const std::filesystem::path& model) { return model.stem().string() + ".mtl"; }
+
 /// What `mtllib` and `usemtl` say. Faces are first numbered by the names that they use, since a library may come after
 /// them. Names are views into `text`.
 class ObjMaterials {
@@ -19,7 +25,6 @@ class ObjMaterials {
   ObjMaterials(const Text& text, const ModelFiles& files, const WarningHandler& warn)
       : text_(text), files_(files), warn_(warn), library_(files, warn) {}
 
-  /// One name with spaces in it, or several names.
   void read_libraries(std::string_view names);
 
   std::uint32_t number_of(std::string_view name);

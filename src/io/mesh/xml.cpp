@@ -52,6 +52,11 @@ struct Parsing {
     --parsing.depth;
     parsing.guard([&] { parsing.handlers.close(without_prefix(name)); });
   }
+
+  static void text(void* self, const char* piece, int length) {
+    Parsing& parsing = *static_cast<Parsing*>(self);
+    parsing.guard([&] { parsing.handlers.text({piece, piece + length}); });
+  }
 };
 
 }  // namespace
@@ -71,6 +76,7 @@ void read_xml(std::string_view text, const std::filesystem::path& file, const Xm
   Parsing parsing{parser.get(), file, handlers};
   XML_SetUserData(parser.get(), &parsing);
   XML_SetElementHandler(parser.get(), Parsing::open, Parsing::close);
+  if (handlers.text) XML_SetCharacterDataHandler(parser.get(), Parsing::text);
 
   for (bool is_last = false; !is_last;) {
     const std::string_view piece = text.substr(0, 1 << 24);  // Expat copies each

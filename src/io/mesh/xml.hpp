@@ -34,6 +34,7 @@ struct XmlTag {
 struct XmlHandlers {
   std::function<void(const XmlTag&)> open;
   std::function<void(std::string_view name)> close = [](std::string_view) {};
+  std::function<void(std::string_view piece)> text{};  ///< What stands between tags, if it is wanted.
 };
 
 /// Throws if the text is not XML, or if a handler does. It reads no other file.

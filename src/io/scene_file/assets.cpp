@@ -23,12 +23,6 @@ std::shared_ptr<const Model> turned_upright(const std::shared_ptr<const Model>& 
 
 }  // namespace
 
-Stamp::Stamp(const std::filesystem::path& file) {
-  std::error_code missing;
-  written = std::filesystem::last_write_time(file, missing);
-  size = std::filesystem::file_size(file, missing);
-}
-
 void Assets::request(const Value& path, std::shared_ptr<const Bitmap>& into) {
   if (!take_asset(path, into)) file_at(path).bitmaps.push_back(&into);
 }
@@ -55,7 +49,7 @@ void Assets::read_all(const WarningHandler& warn) const {
 
 void Assets::File::read(const Folders& allowed) const {
   if (!models.empty() && (!contents->model || contents->allowed != allowed)) {
-    *contents = {.stamp = contents->stamp, .allowed = allowed, .is_named = true};
+    *contents = {.allowed = allowed};
     const auto keep = [&](const Diagnostic& warning) { contents->warnings.push_back(warning); };
     contents->model = read_model(path, keep, allowed);
   }
@@ -70,20 +64,19 @@ void Assets::File::read(const Folders& allowed) const {
 }
 
 Assets::File& Assets::file_at(const Value& path) {
-  File file;
-  read(&path, file.path);
-  std::error_code fault;
-  if (!std::filesystem::exists(file.path, fault)) {
-    const std::filesystem::path respelt = listings_.as_on_disk(std::filesystem::absolute(file.path, fault));
-    if (!respelt.empty()) file.path = respelt;
+  std::filesystem::path name;
+  read(&path, name);
+  File file{listings_.respelt(name)};
+  if (!cache_.real_paths.contains(name)) {
+    std::error_code fault;
+    const std::filesystem::path real = std::filesystem::canonical(file.path, fault);
+    if (fault) {
+      throw Error{{locate(path.place), fmt::format("cannot read '{}': {}", file.path.string(), fault.message()),
+                   path.is_override() ? "check the path" : "check the path, which is relative to the scene file"}};
+    }
+    cache_.real_paths.emplace(name, real);
   }
-  const std::filesystem::path canonical = std::filesystem::canonical(file.path, fault);
-  if (fault) {
-    throw Error{{locate(path.place), fmt::format("cannot read '{}': {}", file.path.string(), fault.message()),
-                 path.is_override() ? "check the path" : "check the path, which is relative to the scene file"}};
-  }
-  file.contents = &cache_.try_emplace(canonical, Contents{Stamp{canonical}}).first->second;
-  file.contents->is_named = true;
+  file.contents = &cache_.contents[cache_.real_paths.at(name)];
   const auto [entry, is_new] = index_by_contents_.try_emplace(file.contents, files_.size());
   if (is_new) files_.push_back(file);
   return files_[entry->second];

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -9,6 +8,7 @@
 #include <vector>
 
 #include "io/listings.hpp"
+#include "io/scene_file/scene_tree.hpp"
 #include "io/scene_file/value.hpp"
 #include "sfumato/error.hpp"
 #include "sfumato/image.hpp"
@@ -16,30 +16,19 @@
 
 namespace sfumato::scene_file {
 
-/// Tells one version of a file from the next, and from none.
-struct Stamp {
-  explicit Stamp(const std::filesystem::path& file);
-  bool operator==(const Stamp&) const = default;
-
-  std::filesystem::file_time_type written;
-  std::uintmax_t size;
-};
-
-using Folders = std::vector<std::filesystem::path>;
-
 /// What has been read from one file.
 struct Contents {
-  Stamp stamp;
   std::shared_ptr<const Bitmap> bitmap{};
   std::shared_ptr<const Model> model{};
   std::map<UpAxis, std::shared_ptr<const Model>> upright{};  ///< The model, with that axis turned to +Y.
   Folders allowed{};                                         ///< To the model, when it was read.
   std::vector<Diagnostic> warnings{};
-  bool is_named = false;  ///< By this version of the scene file.
 };
 
-/// By canonical path.
-using AssetCache = std::map<std::filesystem::path, Contents>;
+struct AssetCache {
+  std::map<std::filesystem::path, std::filesystem::path> real_paths{};  ///< Where each name led when it was first used.
+  std::map<std::filesystem::path, Contents> contents{};                 ///< By real path.
+};
 
 /// The models and images that a scene file names. They are read once all its keys are known to be right: side by
 /// side, and each once, however often it is named.
@@ -48,7 +37,8 @@ class Assets {
   /// Models may also read the `allowed` folders.
   explicit Assets(AssetCache& cache, Folders allowed = {}) : cache_(cache), allowed_(std::move(allowed)) {}
 
-  /// `into` must stay where it is until read_all() has filled it. Fails at `path` if there is no such file.
+  /// `into` must stay where it is until read_all() has filled it. Fails at `path` if there is no such file,
+  /// and the cache does not have it.
   void request(const Value& path, std::shared_ptr<const Bitmap>& into);
   /// The model's axis `up` is turned to +Y; without one, the axis that is usual for its format.
   void request(const Value& path, std::optional<UpAxis> up, std::shared_ptr<const Model>& into);

@@ -59,13 +59,6 @@ T uniform(float value) {
   }
 }
 
-/// Tells "oak.png" from "0.5" and "#ff8000".
-bool names_a_file(const Value& value) {
-  if (value.kind == Value::Kind::kAsset) return true;
-  const std::string extension = std::filesystem::path{value.word}.extension().string();
-  return extension.size() > 1 && std::isalpha(static_cast<unsigned char>(extension[1])) != 0;
-}
-
 template <class T>
 bool needs_image(const Field<T>& field) {
   return field.key.ends_with("normal");
@@ -156,6 +149,12 @@ Entry to_entry(const Field<T>& field, const Material& material) {
 
 }  // namespace
 
+bool names_a_file(const Value& value) {
+  if (value.kind == Value::Kind::kAsset) return true;
+  const std::string extension = std::filesystem::path{value.word}.extension().string();
+  return extension.size() > 1 && std::isalpha(static_cast<unsigned char>(extension[1])) != 0;
+}
+
 void read_material(const Value& value, Material& material, Assets& assets) {
   Table table{value};
   material.name = value.key;
@@ -171,16 +170,6 @@ void read_material(const Value& value, Material& material, Assets& assets) {
   read(table.find("anisotropy_rotation"), material.anisotropy_rotation);
   read(table.find("iridescence_ior"), material.iridescence_ior, kPositive);
   table.refuse_unknown_keys();
-}
-
-std::vector<const Bitmap*> bitmaps_of(const Material& material) {
-  std::vector<const Bitmap*> bitmaps;
-  const auto gather = [&](const auto& field) {
-    if (const auto& texture = (material.*field.member).texture) bitmaps.push_back(texture->bitmap.get());
-  };
-  std::ranges::for_each(kColors, gather);
-  std::ranges::for_each(kNumbers, gather);
-  return bitmaps;
 }
 
 }  // namespace sfumato::scene_file

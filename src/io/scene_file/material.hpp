@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "io/scene_file/assets.hpp"
 #include "io/scene_file/value.hpp"
 #include "sfumato/material.hpp"
@@ -11,7 +9,7 @@ namespace sfumato::scene_file {
 /// Reads one `[material.NAME]`. Its images arrive when the assets are read.
 void read_material(const Value& value, Material& material, Assets& assets);
 
-/// The bitmaps of all the material's textures.
-std::vector<const Bitmap*> bitmaps_of(const Material& material);
+/// Whether a value of a material is the path of an image, and not a number or a colour.
+bool names_a_file(const Value& value);
 
 }  // namespace sfumato::scene_file
