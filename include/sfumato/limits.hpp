@@ -16,7 +16,7 @@ inline constexpr std::int64_t kTexturePixels = 32'768LL * 16'384;
 /// Triangles, lines and points in the meshes of one model, each mesh counted once; and its vertices likewise.
 inline constexpr std::int64_t kPrimitives = 500'000'000;
 
-/// Of one concave polygon. The time to cut it into triangles goes with their square.
+/// Of one concave polygon.
 inline constexpr std::int64_t kConcaveCorners = 20'000;
 
 /// Uses of meshes in one scene.
@@ -36,5 +36,9 @@ inline constexpr std::int64_t kNesting = 1000;
 inline constexpr std::int64_t kExpandedBytes = std::int64_t{8} << 30;
 inline constexpr std::int64_t kFreeExpansion = std::int64_t{256} << 20;
 inline constexpr std::int64_t kExpansionRatio = 1000;
+
+/// How long loading and building may go on after Settings::time has run out, so that a short time still gives a picture
+/// of an ordinary model.
+inline constexpr double kGraceSeconds = 3;
 
 }  // namespace sfumato::limits

@@ -6,6 +6,7 @@
 #include "sfumato/image.hpp"
 #include "sfumato/info.hpp"
 #include "sfumato/input_files.hpp"
+#include "sfumato/interrupt.hpp"
 #include "sfumato/keys.hpp"
 #include "sfumato/limits.hpp"
 #include "sfumato/load.hpp"

@@ -3,4 +3,5 @@ find_package(ZLIB REQUIRED)
 
 sfumato_test(mesh
   SOURCES assimp_test.cpp confinement_test.cpp exporters_test.cpp formats_test.cpp obj_test.cpp three_mf_test.cpp
+          triangulate_test.cpp
   LINKS sfumato_model assimp::assimp ZLIB::ZLIB)

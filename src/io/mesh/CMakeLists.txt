@@ -6,7 +6,7 @@ pkg_check_modules(Zip REQUIRED IMPORTED_TARGET GLOBAL libzip)
 sfumato_layer(model
   SOURCES
     companions.cpp modelling.cpp read_model.cpp sidecars.cpp signatures.cpp text.cpp twins.cpp
-    normals.cpp points.cpp polygons.cpp surface.cpp to_node.cpp
+    corner_tree.cpp normals.cpp points.cpp polygons.cpp surface.cpp to_node.cpp triangulate.cpp
     off.cpp ply.cpp ply_file.cpp stl.cpp
     mtl.cpp mtl_material.cpp obj.cpp obj_materials.cpp
     assembly.cpp three_mf.cpp xml.cpp zip.cpp

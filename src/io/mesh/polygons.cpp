@@ -4,11 +4,16 @@
 #include <algorithm>
 
 #include "base/require.hpp"
+#include "base/stop.hpp"
 #include "io/mesh/surface.hpp"
+#include "io/mesh/triangulate.hpp"
 #include "sfumato/limits.hpp"
 
 namespace sfumato {
 namespace {
+
+/// Up to this many corners, testing every corner against every ear is quicker than building a tree of them.
+constexpr std::size_t kMostCornersWithoutTree = 256;
 
 class Polygon {
  public:
@@ -17,18 +22,35 @@ class Polygon {
     for (std::size_t i = first_; i < end_; i += 3) normal_ += area(corner(i), corner(i + 1), corner(i + 2));
   }
 
-  /// A fan that strays outside its polygon has a triangle that faces backward.
-  [[nodiscard]] bool fan_covers_it() const {
+  /// By its present triangles. If they stray outside the polygon, one of them faces backward.
+  [[nodiscard]] bool is_covered() const {
     for (std::size_t i = first_; i < end_; i += 3) {
       if (turn(corner(i), corner(i + 1), corner(i + 2)) < 0) return false;
     }
     return true;
   }
 
-  void cut_ears() {
+  void cut() {
     std::vector<Corner> ring{corner(first_), corner(first_ + 1)};
     for (std::size_t i = first_; i < end_; i += 3) ring.push_back(corner(i + 2));
+    const bool is_small = ring.size() <= kMostCornersWithoutTree;
+    if (is_small) cut_ears_in_turn(ring);
+    if (is_small && is_covered()) return;
 
+    std::vector<Vec3<double>> places(ring.size());
+    std::ranges::transform(ring, places.begin(), [&](const Corner& each) { return place(each); });
+    const auto triangles = triangulate(places, normal_);
+    // The quick way can fail where an outline touches itself. Where one crosses itself, neither way is right.
+    const auto faces_backward = [&](const auto& ear) { return turn(ring[ear[0]], ring[ear[1]], ring[ear[2]]) < 0; };
+    if (is_small && std::ranges::any_of(triangles, faces_backward)) return;
+    std::size_t next = first_;
+    for (const auto& triangle : triangles) {
+      for (const std::uint32_t index : triangle) surface_.set_corner(next++, ring[index]);
+    }
+  }
+
+ private:
+  void cut_ears_in_turn(std::vector<Corner> ring) {
     std::size_t tip = 0;
     bool tangled = false;  // an outline that crosses itself may run out of ears
     for (std::size_t i = first_; i < end_; i += 3) {
@@ -44,7 +66,6 @@ class Polygon {
     }
   }
 
- private:
   [[nodiscard]] Corner corner(std::size_t index) const { return surface_.corner(index); }
   [[nodiscard]] const Vec3<double>& place(const Corner& at) const { return surface_.positions[at.position]; }
   [[nodiscard]] Vec3<double> area(const Corner& a, const Corner& b, const Corner& c) const {
@@ -61,6 +82,7 @@ class Polygon {
       return turn(ear[0], ear[1], other) >= 0 && turn(ear[1], ear[2], other) >= 0 && turn(ear[2], ear[0], other) >= 0 &&
              std::ranges::none_of(ear, [&](const Corner& own) { return place(own) == place(other); });
     };
+    check_stop_in_loop();
     const double bend = turn(ear[0], ear[1], ear[2]);
     return bend == 0 || (bend > 0 && std::ranges::none_of(ring, inside));
   }
@@ -75,10 +97,11 @@ class Polygon {
 void cut_concave_polygons(Surface& surface, const std::filesystem::path& file) {
   const Location where{file};
   tbb::parallel_for_each(surface.fans, [&](const Fan& fan) {
+    check_stop_in_loop();
     Polygon polygon{surface, fan};
-    if (polygon.fan_covers_it()) return;
+    if (polygon.is_covered()) return;
     require_at_most(fan.count + 2, limits::kConcaveCorners, "corners in one concave face", where);
-    polygon.cut_ears();
+    polygon.cut();
   });
 }
 
