@@ -1,6 +1,7 @@
 #include "scene/path.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "math/bounds.hpp"
 
@@ -72,6 +73,7 @@ Motion fit_steps(const Path& path, const Span& span, int most) {
     if (error > 1 && count < most) {
       // Error falls as the square of the step. The least growth bounds the work on paths that jump.
       count = static_cast<int>(min(std::ceil((count - 1) * max(1.02 * sqrt(error), 1.1)) + 1, most)) | 1;
+      if (path.uses_dyadic_steps) count = min(static_cast<int>(std::bit_ceil(count - 1U)) + 1, most);
       continue;
     }
     if (count == 2 && steps[0] == steps[1]) steps.pop_back();
@@ -84,6 +86,7 @@ Motion fit_steps(const Path& path, const Span& span, int most) {
 Path operator*(const Path& outer, const Path& inner) {
   Path both{[carry = outer.at, local = inner.at](double time) { return carry(time) * local(time); }, outer.keys};
   both.keys.insert(both.keys.end(), inner.keys.begin(), inner.keys.end());
+  both.uses_dyadic_steps = outer.uses_dyadic_steps || inner.uses_dyadic_steps;
   return both;
 }
 

@@ -14,6 +14,8 @@ struct Path {
   std::function<Transform(double)> at;
   std::vector<double> keys{};  ///< The times at which it may jump or change course, in any order.
   double size = 0;             ///< Of what it is part of, if that is known. A far smaller wobble need not be followed.
+  /// Sample it only at 2^k + 1 even steps, so that paths which share costly work also share their times.
+  bool uses_dyadic_steps = false;
 };
 
 /// `inner` carried by `outer`.

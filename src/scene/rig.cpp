@@ -3,10 +3,18 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/stop.hpp"
+
 namespace sfumato {
 namespace {
 
 constexpr std::array kTransformProperties{Animated::kTranslation, Animated::kRotation, Animated::kScale};
+
+// Walking to the root for each node and time would cost the square of a chain's length. So in a chain that is deeper
+// than any skeleton, all nodes are sampled at the same times, and the transforms at every few levels are cached.
+constexpr int kDeepChain = 64;
+constexpr int kLevelsPerCached = 8;
+constexpr int kPiecesOfDeepPath = 32;  // stand in for the keys of all the ancestors
 
 std::size_t parts_of_key(const Channel& channel) { return channel.interpolation == Interpolation::kCubic ? 3 : 1; }
 
@@ -48,41 +56,54 @@ void evaluate(const Channel& channel, double time, std::span<double> value) {
 }
 
 Rig::Rig(const Model& model, const Clip* clip, const Span& span)
-    : model_(model), span_(span), moves_(model.nodes.size()), at_open_(model.nodes.size()) {
+    : model_(model), span_(span), depths_(model.nodes.size()), at_open_(model.nodes.size()) {
   if (clip != nullptr) {
     for (const Channel& channel : clip->channels) {
       channels_[channel.node][static_cast<std::size_t>(channel.property)] = &channel;
-      if (channel.property != Animated::kMorphWeights && span.length() > 0) moves_[channel.node] = true;
+      if (channel.property != Animated::kMorphWeights && span.length() > 0) depths_[channel.node] = 1;
     }
   }
   for (int node = 0; node < std::ssize(model.nodes); ++node) {
     at_open_[node] = local(node, span.open);
     if (const auto parent = model.nodes[node].parent) {
       at_open_[node] = at_open_[*parent] * at_open_[node];
-      if (moves_[*parent]) moves_[node] = true;
+      if (moves(*parent)) depths_[node] = depths_[*parent] + 1;
     }
   }
 }
 
 Transform Rig::transform(int node, double time) const {
+  check_stop_in_loop();
+  const auto is_cached = [&](int link) { return depths_[link] >= kDeepChain && depths_[link] % kLevelsPerCached == 0; };
+  const auto is_known = [&](int link) { return !moves(link) || (is_cached(link) && cache_.contains({link, time})); };
   std::vector<int> chain;
   std::optional<int> above = node;
-  for (; above && moves_[*above]; above = model_.nodes[*above].parent) chain.push_back(*above);
+  for (; above && !is_known(*above); above = model_.nodes[*above].parent) chain.push_back(*above);
   // From the top down, as in the constructor, so that a pause gives the very same bits.
-  Transform map = above ? at_open_[*above] : Transform::identity();
-  for (const int link : std::views::reverse(chain)) map = map * local(link, time);
+  Transform map = Transform::identity();
+  if (above) map = moves(*above) ? cache_.at({*above, time}) : at_open_[*above];
+  for (const int link : std::views::reverse(chain)) {
+    map = map * local(link, time);
+    if (is_cached(link)) cache_.emplace(std::pair{link, time}, map);
+  }
   return map;
 }
 
 Path Rig::path(int node) const {
   Path path{[this, node](double time) { return transform(node, time); }};
-  for (std::optional<int> link = node; link && moves_[*link]; link = model_.nodes[*link].parent) {
+  if (depths_[node] > kDeepChain) {
+    path.uses_dyadic_steps = true;
+    for (int i = 1; i < kPiecesOfDeepPath; ++i) path.keys.push_back(time_of_step(span_, i, kPiecesOfDeepPath + 1));
+    return path;
+  }
+  for (std::optional<int> link = node; link && moves(*link); link = model_.nodes[*link].parent) {
     for (const Animated property : kTransformProperties) add_keys(*link, property, path.keys);
   }
   return path;
 }
 
 std::vector<double> Rig::morph_weights(int node, double time) const {
+  check_stop_in_loop();
   const Channel* weights = channel(node, Animated::kMorphWeights);
   if (weights == nullptr) return {model_.nodes[node].morph_weights.begin(), model_.nodes[node].morph_weights.end()};
   std::vector<double> value(weights->values.size() / (weights->times.size() * parts_of_key(*weights)));
@@ -102,6 +123,7 @@ const Channel* Rig::channel(int node, Animated property) const {
 }
 
 Transform Rig::local(int node, double time) const {
+  check_stop_in_loop();
   if (const auto& matrix = model_.nodes[node].matrix) return to_affine(*matrix);
   Trs trs = model_.nodes[node].transform;
   if (const Channel* keys = channel(node, Animated::kTranslation)) evaluate(*keys, time, trs.translation);

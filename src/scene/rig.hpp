@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <span>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "scene/path.hpp"
@@ -13,6 +15,7 @@ namespace sfumato {
 void evaluate(const Channel& channel, double time, std::span<double> value);
 
 /// A model's nodes during one span of a clip, in the model's own space. Refers to the model, as its paths do to it.
+/// For one thread at a time.
 class Rig {
  public:
   /// `clip` may be null.
@@ -20,7 +23,7 @@ class Rig {
 
   [[nodiscard]] const Span& span() const { return span_; }
   /// False only if the node and all its ancestors are sure to stand still.
-  [[nodiscard]] bool moves(int node) const { return moves_[node]; }
+  [[nodiscard]] bool moves(int node) const { return depths_[node] > 0; }
   [[nodiscard]] Transform transform(int node, double time) const;
   [[nodiscard]] Path path(int node) const;
 
@@ -36,8 +39,9 @@ class Rig {
   const Model& model_;
   Span span_;
   std::unordered_map<int, std::array<const Channel*, 4>> channels_;  ///< By node, then by Animated.
-  std::vector<bool> moves_;
+  std::vector<int> depths_;                                          ///< How many of a node and its ancestors move.
   std::vector<Transform> at_open_;
+  mutable std::map<std::pair<int, double>, Transform> cache_;  ///< By node and time, for some nodes of deep chains.
 };
 
 }  // namespace sfumato

@@ -2,6 +2,7 @@
 
 #include "scene/scenes.hpp"
 #include "sfumato/render.hpp"
+#include "support/work.hpp"
 
 namespace sfumato::test {
 namespace {
@@ -254,6 +255,27 @@ TEST(Lens, FollowsFocalLengthFStopAndFocus) {
   EXPECT_EQ(Taken(scene).shot.camera.lens_radius, 0);
   scene.camera.projection = Projection::kOrthographic;
   EXPECT_DOUBLE_EQ(Taken(scene).shot.camera.view_width, 0.72 * 8);
+}
+
+TEST(Chain, OfAnimatedNodesIsPosedInLinearStepsAndFollowedClosely) {
+  constexpr double kTurn = 1e-3;  // radians about Z, of each node in a second
+  const auto steps_for = [&](int count) {
+    Model model = model_with(triangle());
+    model.nodes.resize(count, model.nodes[0]);
+    model.clips.emplace_back();
+    for (int i = 0; i < count; ++i) {
+      if (i > 0) model.nodes[i].parent = i - 1;
+      const std::vector<float> turn{0, 0, 0, 1, 0, 0, float(std::sin(kTurn / 2)), float(std::cos(kTurn / 2))};
+      model.clips[0].channels.push_back({.node = i, .property = Animated::kRotation, .times = {0, 1}, .values = turn});
+    }
+    const Stage staged = stage(scene_with(object_of(model), {0, 0.1}));
+    Shot shot;
+    const double steps = steps_of([&] { shot = take_shot(staged.scene, 0); });
+    const double angle = 0.037 * kTurn * count;
+    EXPECT_TRUE(is_near(at_share(shot.meshes.back().motion, 0.37).x, {std::cos(angle), std::sin(angle), 0}, 2e-4));
+    return steps;
+  };
+  EXPECT_LT(steps_for(990), 3 * steps_for(495));
 }
 
 }  // namespace
