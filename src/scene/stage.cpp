@@ -1,5 +1,7 @@
 #include "scene/stage.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "scene/calibration.hpp"
@@ -104,7 +106,15 @@ Stage arrange(const Scene& scene, const WarningHandler& warn, SubjectFacts& fact
   default_pivot(staged, subject);
   const Lighting lighting = find_lighting(staged, subject);
   const bool is_aimed = camera.placement && line_of_sight(*camera.placement, 0);
-  if (!has_camera(staged)) frame_subject(staged, subject, lighting);
+  if (!has_camera(staged)) {
+    frame_subject(staged, subject, lighting);
+    if (const std::optional<double> end = subject.drifts_away_after()) {
+      warn({.problem = fmt::format("the automatic camera frames the first {:.1f} s, and an object with a velocity may "
+                                   "then leave the picture",
+                                   *end),
+            .remedy = "give that object a key at the last time to keep in view, or give the camera a position"});
+    }
+  }
   const PosedCamera first = camera_at_start(staged, subject);
   if (!is_aimed && !camera.focus_distance && !camera.focus_on) {
     camera.focus_distance = depth_to_focus(subject, first, *settings.size);

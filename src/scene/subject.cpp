@@ -7,13 +7,14 @@
 #include "scene/choice.hpp"
 #include "scene/placement.hpp"
 #include "scene/pose.hpp"
-#include "sfumato/render.hpp"
+#include "scene/ranges.hpp"
 
 namespace sfumato {
 namespace {
 
 constexpr int kMostFramesSurveyed = 120;
 constexpr int kLeastMomentsSurveyed = 24;
+constexpr double kSecondsOfDrift = 2;
 constexpr std::size_t kMostBytesKept = 64 << 20;
 
 /// A shadow catcher, or a level plane or disk.
@@ -23,22 +24,61 @@ bool is_ground(const Object& object) {
   return object.shadow_catcher || (flat && normalize(place(object.placement, 0).y).y > 0.999);
 }
 
+bool drifts(const Object& object) { return object.placement.velocity != Double3{}; }
+
 bool may_move(const Object& object) {
   const Model* model = model_of(object);
   return moves(object.placement) || (model != nullptr && !model->clips.empty());
 }
 
-std::vector<double> moments_to_survey(const Scene& scene) {
-  const std::vector<int> frames = frame_numbers(scene.settings);
-  if (std::ranges::none_of(scene.objects, may_move)) return {span_of_frame(scene, frames[0]).open};
+/// In seconds: the time of the last key of the objects and of the clips that they play.
+double end_of_keys(const Scene& scene) {
+  double end = 0;
+  for (const Object& object : scene.objects) {
+    if (!object.placement.keys.empty()) end = max(end, object.placement.keys.back().time);
+    if (const Clip* clip = model_of(object) != nullptr ? chosen_clip(scene.settings, object) : nullptr) {
+      for (const Channel& channel : clip->channels) end = max(end, channel.times.back());
+    }
+  }
+  return end;
+}
 
-  const std::size_t count = min(frames.size(), kMostFramesSurveyed);
-  const int each = max(kLeastMomentsSurveyed / static_cast<int>(count), 2);
-  std::vector<double> times;
-  for (std::size_t i = 0; i < count; ++i) {
-    const Span span = span_of_frame(scene, frames[i * (frames.size() - 1) / max(count - 1, 1)]);
+/// In seconds: how long motion without end is followed. A spin is followed for a whole turn, unless something drifts.
+double end_of_steady_motion(const Scene& scene) {
+  if (std::ranges::any_of(scene.objects, drifts)) return kSecondsOfDrift;
+  double end = 0;
+  for (const Object& object : scene.objects) {
+    if (object.placement.spin != Double3{}) end = max(end, 360 / length(to_vec(object.placement.spin)));
+  }
+  return end;
+}
+
+/// The first frame at or after a time. A key in single precision may lie just after the frame that it was meant for.
+int frame_reaching(const Settings& settings, double seconds) {
+  constexpr double kRounding = 1e-6;
+  return static_cast<int>(min(std::ceil(seconds * settings.fps * (1 - kRounding)), range::kFrames.most));
+}
+
+/// Moments in the shutters of the frames from 0 to `last`.
+void add_moments(const Scene& scene, int last, std::vector<double>& times) {
+  const int count = min(last + 1, kMostFramesSurveyed);
+  const int each = max(kLeastMomentsSurveyed / count, 2);
+  for (int i = 0; i < count; ++i) {
+    const Span span = span_of_frame(scene, i * last / max(count - 1, 1));
     for (int step = 0; step < each; ++step) times.push_back(time_of_step(span, step, each));
   }
+}
+
+/// They depend on the animation and not on the range of frames, so that a frame is the same in any range.
+std::vector<double> moments_to_survey(const Scene& scene) {
+  if (std::ranges::none_of(scene.objects, may_move)) return {span_of_frame(scene, 0).open};
+  const Settings& settings = scene.settings;
+  const int last = settings.frames ? frame_reaching(settings, end_of_keys(scene)) : settings.turntable.value_or(1) - 1;
+  const int last_steady = settings.frames ? frame_reaching(settings, end_of_steady_motion(scene)) : 0;
+  std::vector<double> times;
+  add_moments(scene, last, times);
+  if (last_steady > last) add_moments(scene, last_steady, times);
+  std::ranges::sort(times);
   times.erase(std::unique(times.begin(), times.end()), times.end());
   return times;
 }
@@ -79,6 +119,12 @@ Subject::Subject(const Scene& scene, SubjectFacts& facts)
   entries.reserve(scene.objects.size());
   for (const Object& object : scene.objects) entries.push_back(entry_of(object, scene.settings, times_));
   if (times_ != facts.times || entries != facts.entries) facts = {times_, std::move(entries), {}, {}};
+}
+
+std::optional<double> Subject::drifts_away_after() const {
+  const auto& frames = scene_.settings.frames;
+  const bool goes_on = frames && span_of_frame(scene_, frames->back()).open > times_.back();
+  return goes_on && std::ranges::any_of(scene_.objects, drifts) ? std::optional{times_.back()} : std::nullopt;
 }
 
 bool Subject::is_empty() const {

@@ -31,17 +31,20 @@ struct SubjectFacts {
   std::optional<bool> throws_glow;
 };
 
-/// What the picture is of: the geometry without any ground that it stands on, through all the scene's frames.
+/// What the picture is of: the geometry without any ground that it stands on, through the shutter of a still, the
+/// whole of a turntable, or the whole animation of which Settings::frames are a part.
 class Subject {
  public:
   /// Refers to both. `facts` are cleared unless they are of the same objects.
   Subject(const Scene& scene, SubjectFacts& facts);
 
-  /// When the first frame's shutter opens, and what is there then.
+  /// When the shutter of frame 0 opens, and what is there then.
   [[nodiscard]] double start() const { return times_[0]; }
   [[nodiscard]] const Shot& at_start() const { return at_start_; }
 
   [[nodiscard]] bool has_ground() const { return has_ground_; }
+  /// The last time that is covered, in seconds, if later frames are asked for and an object has a velocity.
+  [[nodiscard]] std::optional<double> drifts_away_after() const;
   /// Whether it has no extent at all.
   [[nodiscard]] bool is_empty() const;
   [[nodiscard]] const Bounds<double>& bounds() const;

@@ -93,6 +93,40 @@ TEST(Framing, HoldsStillAndKeepsEveryFrameOfASequenceInView) {
   }
 }
 
+TEST(Framing, AndTheStudioAreTheSameForAnyRangeOfFrames) {
+  Model animated = model_with(triangle());
+  animated.clips = {{"fall", {{.times = {0, 3}, .values = {0, 0, 0, 2, -9, 0}}}}};
+  std::vector scenes(4, bare(model_with(triangle())));
+  scenes[0] = bare(animated);
+  scenes[1].objects[0].placement.keys = {{.time = 1, .position = Double3{}},
+                                         {.time = 3, .position = Double3{9, -2, 0}}};
+  scenes[2].objects[0].placement.velocity = {1, -4, 0};
+  scenes[3].objects[0].placement.spin = {0, 0, 100};
+  for (Scene& scene : scenes) {
+    const int last = scene.objects[0].placement.velocity == Double3{} ? 99 : 48;
+    scene.settings.frames = {{0, last}};
+    const Taken whole{scene, 30};
+    for (int frame = 0; frame <= last; ++frame) EXPECT_LT(fill_of(outline(take_shot(whole.staged.scene, frame))), 0.87);
+    scene.settings.frames = {{30, 30}};
+    const Taken part{scene, 30};
+    EXPECT_EQ(part.shot.camera.motion, whole.shot.camera.motion);
+    EXPECT_EQ(part.shot.camera.focus_distance, whole.shot.camera.focus_distance);
+    EXPECT_EQ(part.shot.shapes.at(0).motion, whole.shot.shapes.at(0).motion) << "the floor";
+    EXPECT_EQ(part.shot.environment.rotate, whole.shot.environment.rotate);
+  }
+}
+
+TEST(Framing, WarnsOfAVelocityThatOutlastsItAndGoesOnToALaterKey) {
+  Scene scene = bare(model_with(triangle()));
+  scene.objects[0].placement.velocity = {3, 0, 0};
+  scene.settings.frames = {{0, 120}};
+  std::string warning;
+  set_stage(scene, [&](const Diagnostic& given) { warning = given.problem; });
+  EXPECT_NE(warning.find("the first 2.0 s"), std::string::npos) << warning;
+  scene.objects[0].placement.keys = {{.time = 5, .position = Double3{}}};
+  EXPECT_LT(fill_of(outline(Taken{scene, 120}.shot)), 0.861);
+}
+
 TEST(Turntable, TurnsTheModelUnderSteadyLightAndKeepsItInView) {
   Scene scene = bare(model_with(mesh_of({{5, 0, 0}, {9, 1, 0}, {5, 0, 2}})));
   scene.settings.turntable = 12;
