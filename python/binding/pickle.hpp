@@ -11,7 +11,7 @@
 #include <variant>
 
 #include "binding.hpp"
-#include "sfumato/render.hpp"
+#include "sfumato/merge.hpp"
 
 namespace sfumato::python {
 
@@ -25,6 +25,8 @@ namespace sfumato::python {
 SFUMATO_MEMBERS(Bitmap, size, channels, precision, texels)
 SFUMATO_MEMBERS(Channel, node, property, interpolation, times, values)
 SFUMATO_MEMBERS(Clip, name, channels)
+SFUMATO_MEMBERS(Frame, color, display, samples, edges, edge_threshold, statistics, complete, passes, id_names,
+                calibration, stamp, shard)
 SFUMATO_MEMBERS(Image, size, pixels)
 SFUMATO_MEMBERS(Layer, channels, values)
 SFUMATO_MEMBERS(Material, name, color, roughness, metallic, specular, specular_color, ior, transmission, thin,
@@ -39,16 +41,17 @@ SFUMATO_MEMBERS(Part, mesh, material, variant_materials)
 SFUMATO_MEMBERS(Picture, asset)
 SFUMATO_MEMBERS(Shared<Model>, pointer)
 SFUMATO_MEMBERS(Skin, joints, inverse_bind_matrices)
+SFUMATO_MEMBERS(Statistics, camera_rays, rays, supersampling_rays, noise, denoised, isa, threads, seconds, rounds,
+                bytes_shared, serial_seconds)
 SFUMATO_MEMBERS(Texture, bitmap, srgb, channel, gain, bias, uv_set, uv_transform, wrap, nearest)
 SFUMATO_MEMBERS(Textured<Color>, factor, texture)
 SFUMATO_MEMBERS(Textured<float>, factor, texture)
 // NOLINTEND(bugprone-macro-parentheses)
 #undef SFUMATO_MEMBERS
 
-/// The statistics travel in Python.
-inline auto members(Frame& frame) {
-  return std::tie(frame.color, frame.display, frame.samples, frame.edges, frame.edge_threshold, frame.complete,
-                  frame.passes, frame.id_names, frame.calibration);
+template <class A, class B>
+auto members(std::pair<A, B>& pair) {
+  return std::tie(pair.first, pair.second);
 }
 
 /// One walk over a value, which either writes it or fills it in.
@@ -93,6 +96,11 @@ class Archive {
     std::vector<K> keys;
     std::ranges::transform(map, std::back_inserter(keys), [](const auto& entry) { return entry.first; });
     for (const K& key : passed(keys)) pass(map[key]);
+  }
+
+  void pass(std::shared_ptr<const ShardData>& shard) {
+    const std::string bytes = passed(shard ? pack_shard(*shard) : "");
+    if (reads_ && !bytes.empty()) shard = unpack_shard(bytes);
   }
 
   /// What was shared stays so.

@@ -65,6 +65,14 @@ def test_a_frame_can_be_pickled(frame):
     assert other._repr_png_() == frame._repr_png_()
 
 
+def test_a_pickled_shard_saves_the_same_part(tmp_path):
+    part = sfumato.render(gem(), size=16, samples=4, shard=(0, 2))
+    part.save(tmp_path / "own.exr")
+    pickle.loads(pickle.dumps(part)).save(tmp_path / "pickled.exr")
+    assert b"sfumatoShard" in (tmp_path / "own.exr").read_bytes()
+    assert (tmp_path / "pickled.exr").read_bytes() == (tmp_path / "own.exr").read_bytes()
+
+
 def test_opencvs_camera_goes_in_and_comes_out():
     scene = flat_view()
     scene.camera = sfumato.Camera(intrinsics=(40, 50, 14, 17), rvec=np.array([[0.1], [0.2], [0.3]]), tvec=(1, 2, 3))
