@@ -58,8 +58,12 @@ class Reel {
         is_sequence_(frames_of(scene).front().has_value()),
         frames_(frame_numbers(scene.settings)),
         bar_(request.quiet || !request.leads()),
-        renderer_(scene, {[this](double done) { return on_progress(done); },
-                          [this](const Diagnostic& warning) { on_warning(warning); }}) {}
+        renderer_(scene,
+                  {[this](double done) { return on_progress(done); },
+                   [this](const Diagnostic& warning) { on_warning(warning); },
+                   {},
+                   [&request] { return !request.leads() || !is_interrupted(); }},
+                  job.seconds()) {}
 
   Tally render_all() {
     const std::size_t all = frames_.size();

@@ -58,7 +58,8 @@ void run_job(Job job, OutputGuard& guard, const RenderRequest& request) {
   const Stopwatch stopwatch;
   Tally tally;
   const WarningHandler warn = request.leads() ? print_warning : ignore_warning;
-  const Scene scene = load(job.input, request.overrides, warn);
+  const Scene scene = load(job.input, request.overrides, warn,
+                           {.carry_on = [&] { return !request.leads() || !is_interrupted(); }, .obeys_time = true});
   tally.add_seconds("load", stopwatch.seconds());
   place_passes(job.outputs, scene, request.separate_passes);
   fit_outputs(job.outputs, scene);

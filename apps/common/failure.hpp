@@ -4,12 +4,11 @@
 #include <filesystem>
 #include <string>
 
+#include "sfumato/interrupt.hpp"
+
 namespace sfumato::cli {
 
 enum ExitStatus : std::uint8_t { kDone = 0, kFault = 1, kWrongUsage = 2, kInterrupted = 130 };
-
-/// Unwinds the work, once what can be saved of it is.
-struct Interrupted {};
 
 struct Failure {
   ExitStatus status = kFault;

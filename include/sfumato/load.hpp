@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sfumato/error.hpp"
+#include "sfumato/interrupt.hpp"
 #include "sfumato/scene.hpp"
 
 namespace sfumato {
@@ -24,10 +25,17 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+/// What may stop the reading of models and images.
+struct LoadControl {
+  CarryOn carry_on{};
+  /// Throw Error once the scene's Settings::time, for all its frames, and limits::kGraceSeconds have passed.
+  bool obeys_time = false;
+};
+
 /// Reads a scene file (`.toml`) with the models and images that it names, or a bare model, which becomes a scene of
 /// one object, turned upright and named after its file. Of two overrides of one key, the later wins; but
 /// each `allow` adds a folder that models may read.
 Scene load(const std::filesystem::path& file, const std::vector<Override>& overrides = {},
-           const WarningHandler& warn = print_warning);
+           const WarningHandler& warn = print_warning, const LoadControl& control = {});
 
 }  // namespace sfumato

@@ -12,6 +12,7 @@
 
 #include "sfumato/error.hpp"
 #include "sfumato/image.hpp"
+#include "sfumato/interrupt.hpp"
 #include "sfumato/long_render.hpp"
 #include "sfumato/passes.hpp"
 #include "sfumato/scene.hpp"
@@ -83,13 +84,16 @@ struct Monitor {
   WarningHandler on_warning = print_warning;
   /// Called often while a picture is denoised, from one thread at a time. Returning false leaves its noise in.
   std::function<bool()> while_denoising{};
+  /// Can stop the framing, posing and building that come before the first ray. The Renderer can be used again.
+  CarryOn while_preparing{};
 };
 
 /// Renders the frames of one scene, with steady framing and exposure, and keeps what does not move between them.
 class Renderer {
  public:
-  /// Throws Error if the scene makes no sense.
-  explicit Renderer(const Scene& scene, Monitor monitor = {});
+  /// Throws Error if the scene makes no sense. This, update() and render() also throw Error if Settings::time and
+  /// limits::kGraceSeconds pass before the first ray. `seconds_spent` of that time went on loading.
+  explicit Renderer(const Scene& scene, Monitor monitor = {}, double seconds_spent = 0);
   Renderer(Renderer&&) noexcept;
   Renderer& operator=(Renderer&&) noexcept;
   ~Renderer();

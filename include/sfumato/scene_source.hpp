@@ -20,7 +20,8 @@ class SceneSource {
   ~SceneSource();
 
   /// As sfumato::load().
-  Scene load(const std::vector<Override>& overrides = {}, const WarningHandler& warn = print_warning);
+  Scene load(const std::vector<Override>& overrides = {}, const WarningHandler& warn = print_warning,
+             const LoadControl& control = {});
 
   /// The text of a scene file that gives the same scene with no overrides. Its paths are absolute.
   std::string to_toml(const std::vector<Override>& overrides = {});
@@ -32,7 +33,8 @@ class SceneSource {
   [[nodiscard]] SceneSource refreshed() const;
 
  private:
-  friend Scene load(const std::filesystem::path&, const std::vector<Override>&, const WarningHandler&);
+  friend Scene load(const std::filesystem::path&, const std::vector<Override>&, const WarningHandler&,
+                    const LoadControl&);
 
   struct State;
   std::unique_ptr<State> state_;

@@ -33,7 +33,7 @@ class Job {
   }
 
   ~Job() {
-    stop();
+    cancel();
     join();
     close(descriptor_);
   }
@@ -41,7 +41,10 @@ class Job {
   /// Can be read once the work is over.
   [[nodiscard]] int descriptor() const { return descriptor_; }
   [[nodiscard]] double progress() const { return progress_; }
+  /// Ends a render with the picture so far.
   void stop() { stopped_ = true; }
+  /// Also ends loading and building. The result may then be Interrupted.
+  void cancel() { stopped_ = cancelled_ = true; }
   void join() {
     if (thread_.joinable()) thread_.join();
   }
@@ -69,7 +72,10 @@ class Job {
       return !stopped_;
     };
     try {
-      const Monitor monitor{on_progress, [this](const Diagnostic& warning) { warnings_.push_back(warning); }};
+      const Monitor monitor{on_progress,
+                            [this](const Diagnostic& warning) { warnings_.push_back(warning); },
+                            {},
+                            [this] { return !cancelled_; }};
       deliver_ = [value = work(monitor)]() mutable { return nb::cast(std::move(value)); };
     } catch (...) {
       fault_ = std::current_exception();
@@ -80,6 +86,7 @@ class Job {
   int descriptor_ = eventfd(0, EFD_CLOEXEC);
   std::atomic<double> progress_ = 0;
   std::atomic<bool> stopped_ = false;
+  std::atomic<bool> cancelled_ = false;
   std::vector<Diagnostic> warnings_;
   std::exception_ptr fault_;
   std::function<nb::object()> deliver_;

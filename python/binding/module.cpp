@@ -20,7 +20,9 @@ class SharedRenderer {
     monitor_ = monitor;
     if (!renderer_) {
       renderer_.emplace(*scene, Monitor{[this](double done) { return monitor_.on_progress(done); },
-                                        [this](const Diagnostic& warning) { monitor_.on_warning(warning); }});
+                                        [this](const Diagnostic& warning) { monitor_.on_warning(warning); },
+                                        {},
+                                        [this] { return monitor_.while_preparing(); }});
     } else if (scene != scene_) {
       renderer_->update(*scene);
     }
@@ -56,6 +58,8 @@ auto fields_of(const Diagnostic& diagnostic, const std::string& severity) {
 void raise_in_python(const std::exception_ptr& fault, void* /*payload*/) {
   try {
     std::rethrow_exception(fault);
+  } catch (const Interrupted&) {
+    PyErr_SetNone(PyExc_KeyboardInterrupt);
   } catch (const Error& error) {
     const bool is_usage = dynamic_cast<const UsageError*>(&error) != nullptr;
     const nb::object type = nb::module_::import_("sfumato._errors").attr(is_usage ? "UsageError" : "Error");
@@ -73,6 +77,7 @@ void bind_job(nb::module_& module) {
       .def("fileno", &Job::descriptor)
       .def("progress", &Job::progress)
       .def("stop", &Job::stop)
+      .def("cancel", &Job::cancel)
       .def("join", &Job::join)
       .def("warnings", warnings)
       .def("result", &Job::result);

@@ -1,4 +1,6 @@
 // The parts of a scene, by their keys, and the snapshot of them all that a render takes.
+#include <algorithm>
+
 #include "job.hpp"
 #include "sfumato/info.hpp"
 #include "sfumato/load.hpp"
@@ -95,8 +97,11 @@ Job* start_loading(const nb::bytes& file, const std::vector<std::tuple<std::stri
   std::vector<Override> overrides;
   overrides.reserve(options.size());
   for (const auto& [key, value] : options) overrides.push_back({key, to_string(value)});
-  return Job::start(
-      [=, file = to_string(file)](const Monitor& m) { return share(load(file, overrides, m.on_warning)); });
+  // A time in the scene file does not count, since the caller may yet change it.
+  const bool obeys_time = std::ranges::count(overrides, "time", &Override::key) > 0;
+  return Job::start([=, file = to_string(file)](const Monitor& m) {
+    return share(load(file, overrides, m.on_warning, {m.while_preparing, obeys_time}));
+  });
 }
 
 nb::dict fields_of(const Info& info) {

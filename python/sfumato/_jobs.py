@@ -41,7 +41,7 @@ def run(start: Callable[[], _core.Job], progress: Progress | None = None) -> Any
         while not _is_over(job, POLL_MILLISECONDS):
             pass
     except BaseException:
-        job.stop()
+        job.cancel()
         raise
     with lock:
         _forget_finished()
@@ -102,7 +102,7 @@ def _end_threads() -> None:
 def _stop() -> None:
     with lock:
         for job in _running:
-            job.stop()
+            job.cancel()
         _end_threads()
 
 

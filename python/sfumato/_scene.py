@@ -97,8 +97,9 @@ def load(
 
     `up` is the axis of a bare model that points up. `allow` is a folder, or several, from which models may read
     textures and buffers that are not beside them. Options, as `render` takes them, win over the file's own.
+    A `time` among them also bounds the loading.
     """
-    early = load_overrides(allow, up=up, threads=options.get("threads"))
+    early = load_overrides(allow, up=up, threads=options.get("threads"), time=options.get("time"))
     scene = _from_snapshot(_jobs.run(lambda: _core.load(encoded("file", file), early)))
     return _from_snapshot(scene._snapshot(options)) if options else scene
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/stop.hpp"
 #include "math/warp.hpp"
 #include "optics/lights.hpp"
 #include "sampling/sobol.hpp"
@@ -48,6 +49,7 @@ Glimpse glimpse_of(const Emitter<float>& emitter, const Affine<float>& pose) {
 
 /// The mean luminance of a triangle's emission texture.
 float mean_texel(const Mesh& mesh, std::size_t triangle, const TextureView& texture) {
+  check_stop_in_loop();
   static const auto taps = [] {
     std::array<Vec2<float>, 16> weights;
     for (std::uint32_t tap = 0; tap < weights.size(); ++tap) weights[tap] = to_triangle(sobol_2d<float>(tap, 1));
@@ -236,6 +238,7 @@ void EmitterCollector::renew(EmitterMemory::Glow& glow, const CompiledMesh& mesh
   std::vector<Glimpse> glimpses(segments + 1);
   LightSource leaves;
   for (std::uint32_t triangle = 0; triangle < mesh.primitives(); ++triangle) {
+    check_stop_in_loop();
     if (texture && glow.texel_means[triangle] == 0) continue;
     for (std::uint32_t step = 0; step <= segments; ++step) {
       const float time = to_float(step) / to_float(max(segments, 1));

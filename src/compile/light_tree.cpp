@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "base/stop.hpp"
 #include "math/bounds.hpp"
 #include "optics/ray.hpp"
 #include "sfumato/types.hpp"
@@ -52,6 +53,7 @@ struct Place {
 };
 
 void grow(LightForest& forest, std::span<Cluster> leaves, const Place& place) {
+  check_stop_in_loop();
   if (leaves.size() == 1) {
     forest.clusters[place.node] = leaves.front();
     Emitter<float>& emitter = forest.emitters[leaves.front().emitter];

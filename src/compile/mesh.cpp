@@ -4,6 +4,8 @@
 
 #include <atomic>
 
+#include "base/stop.hpp"
+
 namespace sfumato {
 namespace {
 
@@ -30,12 +32,14 @@ CompiledMesh::CompiledMesh(const PosedMesh& posed, const Affine<double>& baked)
       vertices(std::size_t{steps} * vertex_count),
       mirrored(baked.determinant() < 0),
       serial(next_serial()) {
+  check_stop();
   const Mesh& mesh = *source;
   const bool is_round = mesh.topology != Topology::kTriangles;
   const auto radius = static_cast<float>(mesh.radius * std::cbrt(abs(baked.determinant())));
   if (!mesh.tangents.empty() || !mesh.colors.empty() || !mesh.uvs[1].empty()) extras.assign(vertices.size(), kNoExtra);
 
   tbb::parallel_for(std::size_t{0}, vertices.size(), [&](std::size_t index) {
+    check_stop_in_loop();
     const Deformation* deformed = posed.deformations.empty() ? nullptr : &posed.deformations[index / vertex_count];
     const std::uint32_t i = source_vertex(mesh, index % vertex_count);
     const Float2 uv = mesh.uvs[0].empty() ? Float2{} : mesh.uvs[0][i];

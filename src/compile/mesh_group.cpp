@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/require.hpp"
+#include "base/stop.hpp"
 
 namespace sfumato {
 namespace {
@@ -23,6 +24,14 @@ void check(RTCDevice device) {
   if (code == RTC_ERROR_NONE) return;
   if (code == RTC_ERROR_OUT_OF_MEMORY) throw Error{{{}, "the meshes do not fit in memory", "use smaller models"}};
   throw Error{{{}, fmt::format("Embree failed with code {}", static_cast<int>(code)), "please report this scene"}};
+}
+
+void commit(RTCScene scene, RTCDevice device) {
+  const auto carry_on = [](void* token, double) { return !static_cast<StopToken*>(token)->stop_requested(); };
+  rtcSetSceneProgressMonitorFunction(scene, carry_on, StopToken::current());
+  rtcCommitScene(scene);
+  check_stop();
+  check(device);
 }
 
 /// The meshes that may be copied for each of their uses.
@@ -137,6 +146,7 @@ void MeshGroup::hold(std::span<const PosedMesh* const> meshes, const PoseTable& 
 }
 
 void MeshGroup::build(Member& member, const PosedMesh& posed) {
+  check_stop_in_loop();
   if (member.source.is_baked) {
     member.body = std::make_shared<Body>(device_, posed, member.source.motion.front());
     member.bounds = member.body->mesh.bounds;
@@ -156,8 +166,7 @@ std::shared_ptr<MeshGroup::Body> MeshGroup::prototype_of(const PosedMesh& posed)
   auto body = std::make_shared<Body>(device_, posed, Affine<double>::identity());
   body->prototype.reset(rtcNewScene(device_));
   rtcAttachGeometry(body->prototype.get(), body->geometry.get());
-  rtcCommitScene(body->prototype.get());
-  check(device_);
+  commit(body->prototype.get(), device_);
   if (is_rigid) rigid_prototypes_.emplace(posed.mesh.get(), body);
   return body;
 }
@@ -197,8 +206,7 @@ void MeshGroup::attach_all(const std::vector<bool>& is_attached) {
     bounds_.add(member.bounds);
   }
   bounds_ = padded(bounds_);
-  rtcCommitScene(scene_.get());
-  check(device_);
+  commit(scene_.get(), device_);
 }
 
 }  // namespace sfumato

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/stop.hpp"
 #include "scene/extent.hpp"
 #include "sfumato/error.hpp"
 #include "sfumato/limits.hpp"
@@ -39,6 +40,7 @@ std::vector<Bounds<double>> bounds_of_things(const Shot& shot, MeshBounds& known
   std::vector<Bounds<double>> things;
   MeshBounds earlier = std::exchange(known, {});
   for (const PosedMesh& posed : shot.meshes) {
+    check_stop_in_loop();
     const Mesh& mesh = *posed.mesh;
     Bounds<double> local;
     for (const Deformation& step : posed.deformations) local.add(bounds_of_balls(step.positions, mesh.radius));

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <utility>
 
+#include "base/stop.hpp"
+
 namespace sfumato {
 
 /// Owns an open file or one end of a pipe.
@@ -27,8 +29,9 @@ class Descriptor {
   /// Fills all of `bytes`. If it cannot, errno says why, and is 0 if they ran out.
   [[nodiscard]] bool read(std::span<char> bytes) const {
     while (!bytes.empty()) {
+      check_stop();
       errno = 0;
-      const ssize_t count = ::read(number_, bytes.data(), bytes.size());
+      const ssize_t count = ::read(number_, bytes.data(), std::min(bytes.size(), kBytesPerRead));
       if (count <= 0 && errno != EINTR) return false;
       bytes = bytes.subspan(std::max<ssize_t>(count, 0));
     }
@@ -45,6 +48,8 @@ class Descriptor {
   }
 
  private:
+  static constexpr std::size_t kBytesPerRead = 1 << 24;
+
   int number_;
 };
 

@@ -171,8 +171,7 @@ Fingerprint fingerprint_of(const Stage& stage, bool denoises) {
                                         std::exchange(settings.time, {})});
   print.shard = std::exchange(settings.shard, {}).value_or(print.shard);
 
-  // The range of frames has had its say in the framing. Beyond that, only the first counts, if it is metered.
-  if (settings.frames) settings.frames = {stage.needs_metering ? settings.frames->front() : 0, 0};
+  if (settings.frames) settings.frames = {0, 0};  // a frame is the same in any range
   settings.threads = {};
   settings.denoise = denoises;
   print.settings = digester.of(settings);

@@ -8,6 +8,7 @@
 
 #include "base/allowance.hpp"
 #include "base/require.hpp"
+#include "base/stop.hpp"
 #include "render/background.hpp"
 #include "render/bytes.hpp"
 #include "render/checkpoint.hpp"
@@ -23,6 +24,7 @@
 #include "scene/calibration.hpp"
 #include "scene/ids.hpp"
 #include "scene/stage.hpp"
+#include "scene/timeline.hpp"
 #include "sfumato/render.hpp"
 
 namespace sfumato {
@@ -79,8 +81,9 @@ int threads_for(const Settings& settings) { return settings.threads.value_or(usa
 }  // namespace
 
 struct Renderer::State {
-  State(const Scene& scene, Monitor watcher) : monitor(std::move(watcher)), threads(threads_for(scene.settings)) {
-    run_in(arena, [&] { set_scene(scene); });
+  State(const Scene& scene, Monitor watcher, double seconds_spent = 0)
+      : monitor(std::move(watcher)), threads(threads_for(scene.settings)) {
+    run_in(arena, [&] { set_scene(scene, seconds_spent); });
   }
 
   /// One picture of a frame, and its part of the progress and of the time.
@@ -92,7 +95,8 @@ struct Renderer::State {
     double share = 1;
   };
 
-  void set_scene(const Scene& scene);
+  void set_scene(const Scene& scene, double seconds_spent = 0);
+  CompiledScene build(int number, double seconds_spent, Calibration& calibration);
   Frame render(int number, const LongRender& how);
   Fingerprint fingerprint(int number);
   void shoot(const Take& take, Stopwatch& stopwatch, Frame& frame);
@@ -112,18 +116,21 @@ struct Renderer::State {
   Scene posed;  ///< The stage's, but in motion if a pass needs that. The recipe may still hold the picture.
   std::optional<Recipe> recipe;
   bool denoises = false;
-  std::optional<float> metered;  ///< Stops, from the first frame.
+  bool has_built = false;        ///< The first build is also of what the frames share.
+  std::optional<float> metered;  ///< Stops, from frame 0.
   std::optional<Fingerprint> scene_print;
 };
 
-void Renderer::State::set_scene(const Scene& scene) {
+void Renderer::State::set_scene(const Scene& scene, double seconds_spent) {
   const bool has_warned = recipe && wants_denoising(stage.scene.settings);
-  stage = set_stage(scene, monitor.on_warning, memory);
+  run_stoppable({monitor.while_preparing, seconds_for_all_frames(scene.settings), seconds_spent},
+                [&] { stage = set_stage(scene, monitor.on_warning, memory); });
   const Settings& settings = stage.scene.settings;
   recipe = recipe_of(settings);
   posed = stage.scene;
   if (needs_motion(settings.passes)) posed.settings.without.erase(Effect::kMotion);
   metered.reset();
+  has_built = false;
   scene_print.reset();
   denoises = wants_denoising(settings) && Denoiser::is_available();
   require_room_for_picture(stage.scene, denoises);
@@ -132,6 +139,23 @@ void Renderer::State::set_scene(const Scene& scene) {
                         "this build has no denoiser, so the picture takes more samples and keeps some noise",
                         "build with Open Image Denoise, as ./dev does through conda-forge, or pass --no-denoise"});
   }
+}
+
+CompiledScene Renderer::State::build(int number, double seconds_spent, Calibration& calibration) {
+  const Settings& settings = stage.scene.settings;
+  const std::optional<double> seconds = has_built ? settings.time : seconds_for_all_frames(settings);
+  std::optional<CompiledScene> scene;
+  try {
+    run_stoppable({monitor.while_preparing, seconds, seconds_spent}, [&] {
+      Shot shot = take_shot(posed, number);
+      calibration = calibrate(posed, number, shot.camera);
+      scene.emplace(compiler.compile(std::move(shot), settings.method));
+    });
+  } catch (...) {
+    compiler = {};  // what it keeps may be half built
+    throw;
+  }
+  return std::move(*scene);
 }
 
 Fingerprint Renderer::State::fingerprint(int number) {
@@ -222,16 +246,15 @@ Frame Renderer::State::render(int number, const LongRender& how) {
   Stopwatch stopwatch{frame.statistics};
 
   if (stage.needs_metering && !metered) {
-    CompiledScene first = compiler.compile(take_shot(posed, frame_numbers(settings).front()), settings.method);
+    CompiledScene first = build(0, how.seconds_spent, frame.calibration);
     stopwatch.finish("compile");
     metered = meter_exposure(std::move(first), isa, *recipe);
     stopwatch.finish("meter");
   }
   frame.display = {settings.tonemap, settings.exposure + metered.value_or(0)};
   frame.edge_threshold = settings.edge_threshold;
-  Shot shot = take_shot(posed, number);
-  frame.calibration = calibrate(posed, number, shot.camera);
-  const CompiledScene scene = compiler.compile(std::move(shot), settings.method);
+  const CompiledScene scene = build(number, how.seconds_spent + stopwatch.total(), frame.calibration);
+  has_built = true;
   stopwatch.finish("compile");
 
   const bool needs_fingerprint = how.team != nullptr || !how.checkpoint.empty() || settings.shard;
@@ -255,7 +278,8 @@ Frame Renderer::State::render(int number, const LongRender& how) {
   return frame;
 }
 
-Renderer::Renderer(const Scene& scene, Monitor monitor) : state_(std::make_unique<State>(scene, std::move(monitor))) {}
+Renderer::Renderer(const Scene& scene, Monitor monitor, double seconds_spent)
+    : state_(std::make_unique<State>(scene, std::move(monitor), seconds_spent)) {}
 Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;

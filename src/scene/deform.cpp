@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/require.hpp"
+#include "base/stop.hpp"
 #include "math/bounds.hpp"
 
 namespace sfumato {
@@ -62,8 +63,10 @@ Transform skinning(const Mesh& mesh, const std::vector<Transform>& joints, std::
 }
 
 Deformation in_pose(const Mesh& mesh, const Deformer::Pose& pose, bool skinned) {
+  check_stop();
   Deformation result{mesh.positions, mesh.normals, mesh.tangents};
   const auto move_vertex = [&](std::size_t i) {
+    check_stop_in_loop();
     const Transform map = skinned ? skinning(mesh, pose.joints, i) : Transform::identity();
     const Point position = morphed(mesh.positions[i], mesh, &MorphTarget::positions, pose.weights, i);
     result.positions[i] = to_array(cast<float>(map.point(position)));
@@ -87,6 +90,7 @@ Deformation in_pose(const Mesh& mesh, const Deformer::Pose& pose, bool skinned) 
 }  // namespace
 
 Deformer::Deformer(const Model& model, const Rig& rig, int node) {
+  check_stop();
   const Skin none;
   const Skin& skin = model.nodes[node].skin ? model.skins[*model.nodes[node].skin] : none;
   if (!skin.joints.empty()) anchor_ = rig.transform(skin.joints[0], rig.span().open).origin;

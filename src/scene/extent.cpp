@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/stop.hpp"
+
 namespace sfumato {
 namespace {
 
@@ -33,6 +35,7 @@ double reach_of_unit_shape(ShapeType type, const Point& direction) {
 }
 
 double reach_of_vertices(const std::vector<Float3>& vertices, const Point& direction) {
+  check_stop();
   double reach = -kInfinity;
   for (const Float3& vertex : vertices) reach = max(reach, dot(cast<double>(to_vec(vertex)), direction));
   return reach;
@@ -41,6 +44,7 @@ double reach_of_vertices(const std::vector<Float3>& vertices, const Point& direc
 /// `local_reach` measures the vertices along a direction in the mesh's own space.
 template <class LocalReach>
 double reach_of_mesh(const PosedMesh& posed, const Point& direction, LocalReach local_reach) {
+  check_stop_in_loop();
   const Point local = pulled_back(posed.motion[0], direction);
   const double thickness = posed.mesh->topology == Topology::kTriangles ? 0 : posed.mesh->radius * length(local);
   return dot(posed.motion[0].origin, direction) + local_reach(local) + thickness;

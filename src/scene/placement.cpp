@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/stop.hpp"
+
 namespace sfumato {
 namespace {
 
@@ -33,6 +35,7 @@ bool moves(const Placement& placement) {
 }
 
 Transform place(const Placement& placement, double time) {
+  check_stop_in_loop();
   const Point scale = keyed(placement.keys, &Key::scale, time).value_or(to_vec(placement.scale));
   Transform map =
       rotation_by(to_vec(placement.spin) * time) * orientation_at(placement, time) * Transform::scaling(scale);

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "base/require.hpp"
+#include "base/stop.hpp"
 #include "scene/choice.hpp"
 #include "scene/deform.hpp"
 #include "scene/ids.hpp"
@@ -140,6 +141,7 @@ class ModelPoser {
 
   static void add_instances(PosedMesh posed, const std::vector<Trs>& instances, Shot& shot) {
     const auto add = [&](PosedMesh&& mesh) {
+      check_stop_in_loop();
       if (keep_invertible(mesh.motion)) shot.meshes.push_back(std::move(mesh));
     };
     if (instances.empty()) return add(std::move(posed));
@@ -161,6 +163,7 @@ class ModelPoser {
 }  // namespace
 
 Shot pose_contents(const Scene& scene, const Span& span) {
+  check_stop();
   Shot shot;
   shot.meshes.reserve(count_instances(scene));
   std::uint32_t next_id = kFirstId;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/stop.hpp"
+
 namespace sfumato {
 namespace {
 
@@ -29,6 +31,7 @@ void for_each_triangle(const PosedMesh& posed, Visit visit) {
   const std::vector<std::uint32_t>& indices = posed.mesh->indices;
   const auto corner = [&](std::size_t i) { return cast<double>(to_vec(vertices[indices[i]])); };
   for (std::size_t i = 0; i < indices.size(); i += 3) {
+    check_stop_in_loop();
     visit(Triangle{corner(i), corner(i + 1) - corner(i), corner(i + 2) - corner(i)});
   }
 }
@@ -66,6 +69,7 @@ std::vector<double> trace(const Shot& shot, const std::vector<Probe>& probes) {
   tbb::parallel_for(std::size_t{0}, probes.size(), [&](std::size_t i) {
     double distance = kInfinity;
     for (std::size_t mesh = 0; mesh < shot.meshes.size(); ++mesh) {
+      check_stop_in_loop();
       const PosedMesh& posed = shot.meshes[mesh];
       if (glow_of(posed) > 0) continue;
       const Transform to_local = inverse(posed.motion[0]);

@@ -1,5 +1,6 @@
 #include "scene/studio.hpp"
 
+#include "base/stop.hpp"
 #include "scene/surroundings.hpp"
 
 namespace sfumato {
@@ -66,6 +67,7 @@ std::shared_ptr<const Model> clay_in_place_of(Model model) {
       if (part.mesh->colors.empty()) continue;
       std::shared_ptr<const Mesh>& plain = uncoloured[part.mesh];
       if (!plain) {
+        check_stop();
         Mesh copy = *part.mesh;
         copy.colors = {};
         plain = std::make_shared<const Mesh>(std::move(copy));

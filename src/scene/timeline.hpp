@@ -18,6 +18,9 @@ struct Span {
 /// Of no length without Effect::kMotion.
 Span span_of_frame(const Scene& scene, int frame);
 
+/// Settings::time is for each frame, so the work that the frames share may take as long as they all do.
+std::optional<double> seconds_for_all_frames(const Settings& settings);
+
 /// Degrees by which a turntable has turned the objects, anticlockwise from above; 0 without one.
 double turntable_angle(const Settings& settings, double time);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "base/stop.hpp"
 #include "scene/check.hpp"
 #include "scene/validate.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 constexpr std::string_view kRemedy = "export the model again, or mend the code that makes it";
 
 void check_mesh(const Mesh& mesh, const Check& check) {
+  check_stop();
   const std::size_t count = mesh.positions.size();
   const auto fits = [&](const auto& values) {
     check.that(values.empty() || values.size() == count, "an attribute is not as long as the positions", kRemedy);
@@ -35,6 +37,7 @@ void check_mesh(const Mesh& mesh, const Check& check) {
 void check_joints(const Mesh& mesh, const Skin& skin, const Check& check) {
   for (const std::vector<JointWeights>& set : mesh.joint_sets) {
     for (const auto& [joints, weights] : set) {
+      check_stop_in_loop();
       check.value("a joint's weight", weights);
       for (std::size_t i = 0; i < joints.size(); ++i) {
         if (weights[i] > 0) check.index("a vertex's joint", joints[i], skin.joints.size());
@@ -44,6 +47,7 @@ void check_joints(const Mesh& mesh, const Skin& skin, const Check& check) {
 }
 
 void check_trs(const Trs& trs, const Check& check) {
+  check_stop_in_loop();
   check.value("a translation", trs.translation, kAnyFloat);
   check.value("a rotation", trs.rotation);
   check.value("a scale", trs.scale, kAnyFloat);

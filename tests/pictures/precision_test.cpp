@@ -236,6 +236,23 @@ TEST(NormalMap, RidgesAreLitFromTheRightSideUnderMirroredUvs) {
   }
 }
 
+TEST(Metering, GivesAFrameTheSameExposureAndPixelsInAnyRange) {
+  Scene scene{.settings = {.size = Size{16, 16}, .samples = 2, .denoise = false, .frames = {{0, 24}}}};
+  add_model(scene, {.nodes = {node_of(globe(16, 8)), {.lamp = Lamp{.strength = 200}}},
+                    .materials = {{}},
+                    .clips = {{"leave", {{.node = 1, .times = {0, 1}, .values = {2, 3, 4, 20, 30, 40}}}}}});
+  Renderer whole{scene};
+  whole.render(0);
+  const Frame expected = whole.render(20);
+  scene.settings.frames = {{20, 20}};
+  Renderer part{scene};
+  const Frame alone = part.render(20);
+  EXPECT_NE(alone.display.exposure, 0);
+  EXPECT_EQ(alone.display.exposure, expected.display.exposure);
+  EXPECT_EQ(alone.color.pixels, expected.color.pixels);
+  EXPECT_EQ(part.stamp(20), whole.stamp(20));
+}
+
 TEST(Metering, AModelsLampGivesAUsablePictureInEitherExportersUnits) {
   const auto exposed_median = [](float candela) {
     Scene scene{.settings = {.size = Size{32, 32}, .samples = 16, .denoise = false}};

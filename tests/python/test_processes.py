@@ -1,5 +1,6 @@
 """Threads, signals, forks and the state that a process shares."""
 
+import json
 import multiprocessing
 import os
 import shutil
@@ -133,6 +134,55 @@ def test_ctrl_c_and_a_failing_callback_stop_a_render_and_the_next_one_works():
     with pytest.raises(ZeroDivisionError):
         sfumato.render(scene, progress=lambda done: 1 / done, **ENDLESS)
     np.testing.assert_array_equal(sfumato.render(scene, **QUICK).color, expected)
+
+
+@pytest.fixture
+def slow_to_pose(tmp_path):
+    """A small file that takes many minutes: each of many nodes has a skin of as many joints."""
+    count = 60_000
+    kinds = [("VEC3", 5126), ("VEC4", 5121), ("VEC4", 5126)]
+    (tmp_path / "a.bin").write_bytes(np.eye(4, dtype="f4").tobytes()[12:] + bytes(12))
+    model = {
+        "asset": {"version": "2.0"},
+        "buffers": [{"uri": "a.bin", "byteLength": 64}],
+        "bufferViews": [{"buffer": 0, "byteLength": 48}],
+        "accessors": [{"bufferView": 0, "count": 3, "type": kind, "componentType": number} for kind, number in kinds],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2}}]}],
+        "skins": [{"joints": list(range(count))}],
+        "nodes": [{"mesh": 0, "skin": 0}] * count,
+    }
+    (tmp_path / "a.gltf").write_text(json.dumps(model))
+    return tmp_path / "a.gltf"
+
+
+def test_ctrl_c_stops_the_work_before_the_first_ray(slow_to_pose):
+    def interrupt(done):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        sfumato.render(sfumato.load(slow_to_pose), progress=interrupt, **QUICK)
+    assert sfumato.render(gem(), **QUICK).complete  # waits for the renderer that the stopped job held
+
+
+def test_time_stops_that_work_in_python_and_in_the_command(slow_to_pose):
+    command = [Path(sys.executable).with_name("sfumato"), "render", slow_to_pose, "--time", "0.1"]
+    with subprocess.Popen(command, cwd=slow_to_pose.parent, stderr=subprocess.PIPE, text=True) as process:
+        with pytest.raises(sfumato.Error, match="time ran out before there was a picture"):
+            sfumato.render(sfumato.load(slow_to_pose), time=0.1)
+        assert "raise --time" in process.communicate()[1]
+    assert process.returncode == 1
+    assert not slow_to_pose.with_suffix(".png").exists()
+
+
+def test_ctrl_c_stops_that_work_in_the_command(slow_to_pose):
+    model = json.loads(slow_to_pose.read_text()) | {"extensionsUsed": ["EXT_unknown"]}
+    slow_to_pose.write_text(json.dumps(model))
+    command = [Path(sys.executable).with_name("sfumato"), "render", slow_to_pose]
+    with subprocess.Popen(command, cwd=slow_to_pose.parent, stderr=subprocess.PIPE, text=True) as process:
+        assert "EXT_unknown" in process.stderr.readline()  # the warning comes once the model is loaded
+        threading.Timer(0.2, process.send_signal, (signal.SIGINT,)).start()
+        assert process.communicate(timeout=60)[1].endswith("Interrupted\n")
+    assert process.returncode == 130
 
 
 def test_a_stopped_render_goes_on_from_its_checkpoint(tmp_path):

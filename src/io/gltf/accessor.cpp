@@ -9,6 +9,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "base/stop.hpp"
+
 namespace sfumato::gltf {
 namespace {
 
@@ -89,6 +91,7 @@ template <class Visit>
 void for_each_component(const Accessor& accessor, std::size_t width, Visit visit) {
   with_type(accessor.component, [&](auto value) {
     for (std::size_t row = 0; row < accessor.count; ++row) {
+      check_stop_in_loop();
       for (std::size_t column = 0; column < width; ++column) {
         std::memcpy(&value, &accessor.bytes[row * accessor.stride + column * sizeof value], sizeof value);
         visit(row, column, value);

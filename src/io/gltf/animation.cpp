@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/stop.hpp"
 #include "io/gltf/accessor.hpp"
 #include "io/gltf/nodes.hpp"
 #include "io/gltf/used.hpp"
@@ -81,6 +82,7 @@ void read_keys(Document& document, const Json& sampler, const Node& node, Channe
 Clip read_clip(Document& document, const Hierarchy& hierarchy, const Json& animation, std::vector<Node>& nodes) {
   Clip clip{.name = std::string{animation["name"].text("")}};
   for (const Json& json : animation["channels"].items()) {
+    check_stop_in_loop();
     const Json target = json["target"];
     const std::optional<Animated> property = property_of(target["path"].text());
     const std::optional<int> place = target["node"] ? hierarchy.find(target["node"]) : std::nullopt;

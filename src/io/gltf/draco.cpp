@@ -9,6 +9,8 @@
 #include <array>
 #include <utility>
 
+#include "base/stop.hpp"
+
 namespace sfumato::gltf {
 namespace {
 
@@ -64,6 +66,7 @@ DracoCounts counts_in_header(Document& document, const Json& extension) {
 }
 
 DracoMesh::DracoMesh(Document& document, const Json& extension) {
+  check_stop();
   draco::DecoderBuffer buffer = buffer_of(document, extension);
   auto decoded = draco::Decoder{}.DecodeMeshFromBuffer(&buffer);
   if (!decoded.ok()) extension.fail(fmt::format("cannot be decompressed: {}", decoded.status().error_msg_string()));

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "base/require.hpp"
+#include "base/stop.hpp"
 #include "io/expansion.hpp"
 #include "io/gltf/accessor.hpp"
 #include "io/gltf/draco.hpp"
@@ -86,6 +87,7 @@ class Footprint {
     constexpr double kMapEntryBytes = 48;
     Use use;
     for (const Json& primitive : mesh["primitives"].items()) {
+      check_stop_in_loop();
       use.parts += 1;
       use.bytes += double(sizeof(Part) + sizeof(float) * primitive["targets"].items().size());
       for (const Json& mapping : primitive.extension("KHR_materials_variants")["mappings"].items()) {

@@ -11,6 +11,7 @@
 #include <variant>
 
 #include "base/require.hpp"
+#include "base/stop.hpp"
 #include "io/gltf/json_fault.hpp"
 #include "io/lines.hpp"
 #include "io/parse.hpp"
@@ -33,6 +34,7 @@ using List = JsonValue::List;
 using Object = JsonValue::Object;
 
 void copy_tree(simdjson::dom::element from, JsonValue& to) {
+  check_stop_in_loop();
   using Source = std::pair<std::string_view, simdjson::dom::element>;
   std::vector<Source> sources;
   std::vector<JsonValue>* children = nullptr;

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <meshoptimizer.h>
 
+#include "base/stop.hpp"
+
 namespace sfumato::gltf {
 namespace {
 
@@ -46,6 +48,7 @@ Json meshopt_of(const Json& view) {
 }
 
 std::string decode_meshopt(const Json& extension, std::string_view compressed) {
+  check_stop();
   const std::size_t count = extension["count"].whole();
   const std::size_t stride = extension["byteStride"].whole();
   const Decoder decode = decoder_for(extension["mode"], count, stride);

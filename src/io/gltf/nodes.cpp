@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/stop.hpp"
 #include "io/gltf/accessor.hpp"
 #include "math/affine.hpp"
 
@@ -74,6 +75,7 @@ std::vector<Trs> read_instances(Document& document, const Json& attributes) {
 }
 
 Node read_node(Document& document, const Hierarchy::Entry& entry) {
+  check_stop_in_loop();
   const Json& json = entry.json;
   Node node{.name = std::string{json["name"].text("")}, .parent = entry.parent};
   node.transform = {.translation = json["translation"].numbers(node.transform.translation),

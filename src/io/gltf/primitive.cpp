@@ -8,6 +8,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/stop.hpp"
 #include "io/gltf/accessor.hpp"
 #include "io/gltf/draco.hpp"
 #include "io/gltf/materials.hpp"
@@ -140,6 +141,7 @@ std::vector<Float3> read_normals(const Accessor& accessor, const Mesh& mesh) {
   if (mesh.topology != Topology::kTriangles || std::ranges::count(normals, Float3{}) == 0) return normals;
 
   for (std::size_t i = 0; i < mesh.indices.size(); ++i) {
+    check_stop_in_loop();
     Float3& normal = normals[mesh.indices[i]];
     const auto corner = [&](std::size_t k) { return widened(mesh.positions[mesh.indices[i - i % 3 + k]]); };
     if (normal == Float3{}) normal = unit(cross(corner(1) - corner(0), corner(2) - corner(0)));
@@ -204,6 +206,7 @@ std::vector<std::vector<JointWeights>> read_joint_sets(const Vertices& vertices)
 }  // namespace
 
 Mesh read_primitive(Document& document, const Json& primitive) {
+  check_stop();
   if (!primitive["attributes"]["POSITION"]) {
     document.warn(primitive.diagnose("has no positions, and is left out"));
     return {};

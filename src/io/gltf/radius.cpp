@@ -4,6 +4,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "base/stop.hpp"
 #include "math/bounds.hpp"
 #include "scene/rotation.hpp"
 
@@ -27,6 +28,7 @@ void for_each_use(const std::vector<Node>& nodes, Visit visit) {
     const Affine<double> local = node.matrix ? to_affine(*node.matrix) : to_affine(node.transform);
     to_world.push_back(node.parent ? to_world[*node.parent] * local : local);
     for (const Part& part : node.parts) {
+      check_stop_in_loop();
       if (node.instances.empty()) visit(*part.mesh, to_world.back());
       for (const Trs& instance : node.instances) visit(*part.mesh, to_world.back() * to_affine(instance));
     }

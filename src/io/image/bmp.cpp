@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 
+#include "base/stop.hpp"
 #include "io/image/codecs.hpp"
 #include "io/image/packing.hpp"
 
@@ -53,7 +54,10 @@ class BmpReader {
     if (has_runs()) {
       read_runs();
     } else {
-      for (int y = 0; y < size_.height; ++y) put(0, y, size_.width, start_ + y * stride);
+      for (int y = 0; y < size_.height; ++y) {
+        check_stop();
+        put(0, y, size_.width, start_ + y * stride);
+      }
     }
     return without_unused_alpha(std::move(bitmap_));
   }
@@ -111,6 +115,7 @@ class BmpReader {
     std::size_t place = start_;
     const auto take = [&] { return static_cast<int>(field(place++, 1)); };
     for (int x = 0, y = 0; y < size_.height; x = std::min(x, size_.width)) {
+      check_stop_in_loop();
       const int count = take();
       const int command = take();
       if (count > 0) {

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "base/require.hpp"
+#include "base/stop.hpp"
 #include "io/image/codecs.hpp"
 #include "io/image/exr.hpp"
 
@@ -128,6 +129,7 @@ bool are_half(const Imf::ChannelList& channels, const std::vector<std::string>& 
 /// Fills the bitmap's rows, from its row `start` on, with these rows of the file.
 void read_rows(Imf::InputFile& input, const std::vector<std::string>& names, int first, int last, Bitmap& bitmap,
                int start) {
+  check_stop();
   const Imath::Box2i& window = input.header().dataWindow();
   const Imath::Box2i rows{{window.min.x, first}, {window.max.x, last}};
   const Imf::PixelType type = bitmap.precision == Precision::kHalf ? Imf::HALF : Imf::FLOAT;
@@ -175,7 +177,10 @@ Bitmap read_luminance_and_chroma(std::string_view bytes, const std::filesystem::
   const Imath::Box2i window = input.dataWindow();
   Bitmap bitmap = blank_bitmap(size_of(window, file), 4, Precision::kHalf, file);
   input.setFrameBuffer(Imf::ComputeBasePointer(row_of<Imf::Rgba>(bitmap, 0), window), 1, bitmap.size.width);
-  input.readPixels(window.min.y, window.max.y);
+  for (int y = 0; y < bitmap.size.height; ++y) {
+    check_stop();
+    input.readPixels(window.min.y + y);
+  }
   return bitmap;
 }
 

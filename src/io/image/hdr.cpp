@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "base/stop.hpp"
 #include "io/image/codecs.hpp"
 #include "io/parse.hpp"
 #include "math/vector.hpp"
@@ -29,6 +30,7 @@ class RowReader {
   RowReader(std::string_view bytes, std::filesystem::path file) : rest_(bytes), file_(std::move(file)) {}
 
   void read(std::span<Rgbe> row) {
+    check_stop();
     if (!fits_run_lengths(row.size()) || rest_.size() < 4 || !rest_.starts_with("\2\2") || (rest_[2] & 0x80) != 0) {
       return read_pixels(row);
     }

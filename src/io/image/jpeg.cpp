@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 
+#include "base/stop.hpp"
 #include "io/image/codecs.hpp"
 
 // libjpeg's headers need <cstdio> first, and come in this order.
@@ -51,7 +52,8 @@ struct Faults : jpeg_error_mgr {
     if (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC) fail(codec);
   }
 
-  static void count_scans(j_common_ptr codec) {
+  static void on_progress(j_common_ptr codec) {
+    check_stop();
     if (reinterpret_cast<j_decompress_ptr>(codec)->input_scan_number <= kMostScans) return;
     throw damaged(static_cast<const Faults*>(codec->err)->file, "JPEG", "it has too many scans");
   }
@@ -95,7 +97,7 @@ Bitmap decode_jpeg(std::string_view bytes, const std::filesystem::path& file) {
   const Size size = checked_size(codec.image_width, codec.image_height, file);
   require_room(codec, size, bytes, file);
   jpeg_progress_mgr progress{};
-  progress.progress_monitor = Faults::count_scans;
+  progress.progress_monitor = Faults::on_progress;
   codec.progress = &progress;
   jpeg_start_decompress(&codec);
 

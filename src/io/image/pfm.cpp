@@ -1,6 +1,7 @@
 // Portable float maps: a short text header, then floats, with rows from the bottom.
 #include <fmt/format.h>
 
+#include "base/stop.hpp"
 #include "io/image/codecs.hpp"
 #include "io/parse.hpp"
 
@@ -23,6 +24,7 @@ Bitmap decode_pfm(std::string_view bytes, const std::filesystem::path& file) {
   Bitmap bitmap = blank_bitmap(size, channels, Precision::kFloat, file);
   const char* next = rest.data();
   for (int y = size.height - 1; y >= 0; --y) {
+    check_stop();
     auto* row = row_of<float>(bitmap, y);
     for (int i = 0; i < size.width * channels; ++i, next += sizeof(float)) row[i] = load<float>(next, order);
   }

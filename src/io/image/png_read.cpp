@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 
+#include "base/stop.hpp"
 #include "io/image/codecs.hpp"
 
 namespace sfumato {
@@ -75,7 +76,10 @@ Bitmap decode_png(std::string_view bytes, const std::filesystem::path& file) {
   const Precision precision = png_get_bit_depth(png.codec, png.info) == 16 ? Precision::kShort : Precision::kByte;
   Bitmap bitmap = blank_bitmap(size, png_get_channels(png.codec, png.info), precision, file);
   for (int pass = 0; pass < passes; ++pass) {
-    for (int y = 0; y < size.height; ++y) png_read_row(png.codec, row_of<png_byte>(bitmap, y), nullptr);
+    for (int y = 0; y < size.height; ++y) {
+      check_stop();
+      png_read_row(png.codec, row_of<png_byte>(bitmap, y), nullptr);
+    }
   }
   return bitmap;
 }

@@ -6,6 +6,7 @@
 #include <limits>
 #include <vector>
 
+#include "base/stop.hpp"
 #include "io/file.hpp"
 #include "io/image/codecs.hpp"
 #include "io/image/decode.hpp"
@@ -98,6 +99,7 @@ Image from_reals(const Bitmap& bitmap) {
 }  // namespace
 
 Bitmap decode_bitmap(std::string_view bytes, const std::filesystem::path& name_for_errors) {
+  check_stop();
   require_content(bytes, name_for_errors);
   for (const auto& [signature, kind] : kStrangers) {
     if (signature.is_in(bytes)) throw unsupported(name_for_errors, kind);

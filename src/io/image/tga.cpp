@@ -1,6 +1,7 @@
 // Truevision's TGA: a header, a comment, a palette and the texels, which may be in runs.
 #include <optional>
 
+#include "base/stop.hpp"
 #include "io/image/codecs.hpp"
 #include "io/image/packing.hpp"
 
@@ -112,6 +113,7 @@ Bitmap decode_tga(std::string_view bytes, const std::filesystem::path& file) {
   Bitmap bitmap = blank_bitmap(header.size, packing.channels(), Precision::kByte, file);
   Codes codes{header, bytes.substr(start), file};
   for (int y = 0; y < height; ++y) {
+    check_stop();
     auto* row = row_of<std::uint8_t>(bitmap, header.starts_at_top ? y : height - 1 - y);
     for (int x = 0; x < width; ++x) {
       packing.unpack(codes.next(), row + (header.starts_at_right ? width - 1 - x : x) * bitmap.channels);

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/require.hpp"
+#include "base/stop.hpp"
 #include "io/image/codecs.hpp"
 
 namespace sfumato {
@@ -162,6 +163,7 @@ Bitmap read_as_stored(const Tiff& tiff, const Layout& layout, int channels, Prec
   for (int plane = 0; plane < (layout.has_planes ? channels : 1); ++plane) {
     for (int top = 0; top < layout.size.height; top += layout.block.height) {
       for (int left = 0; left < layout.size.width; left += layout.block.width) {
+        check_stop();
         const std::uint32_t index =
             layout.is_tiled ? TIFFComputeTile(codec, left, top, 0, plane) : TIFFComputeStrip(codec, top, plane);
         const auto read = layout.is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;

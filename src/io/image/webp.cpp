@@ -1,5 +1,9 @@
 #include <webp/decode.h>
 
+#include <algorithm>
+#include <memory>
+
+#include "base/stop.hpp"
 #include "io/image/codecs.hpp"
 
 namespace sfumato {
@@ -17,11 +21,19 @@ Bitmap decode_webp(std::string_view bytes, const std::filesystem::path& file) {
   if (bytes.starts_with("RIFF"))
     require_length(bytes, kRiffHeadBytes + load<std::uint32_t>(data + 4, std::endian::little), file);
   Bitmap bitmap = blank_bitmap(size, features.has_alpha ? 4 : 3, Precision::kByte, file);
-  const auto decode = features.has_alpha ? WebPDecodeRGBAInto : WebPDecodeRGBInto;
-  const int stride = static_cast<int>(row_bytes(bitmap));
-  if (decode(data, bytes.size(), row_of<std::uint8_t>(bitmap, 0), bitmap.texels.size(), stride) == nullptr) {
-    throw damaged(file, "WebP", "its pixels cannot be read");
+  const std::unique_ptr<WebPIDecoder, void (*)(WebPIDecoder*)> decoder{
+      WebPINewRGB(features.has_alpha ? MODE_RGBA : MODE_RGB, row_of<std::uint8_t>(bitmap, 0), bitmap.texels.size(),
+                  static_cast<int>(row_bytes(bitmap))),
+      WebPIDelete};
+  if (!decoder) throw std::bad_alloc{};
+  constexpr std::size_t kBytesPerStep = 1 << 18;
+  VP8StatusCode status = VP8_STATUS_SUSPENDED;
+  for (std::size_t given = 0; status == VP8_STATUS_SUSPENDED && given < bytes.size();) {
+    check_stop();
+    given = std::min(given + kBytesPerStep, bytes.size());
+    status = WebPIUpdate(decoder.get(), data, given);
   }
+  if (status != VP8_STATUS_OK) throw damaged(file, "WebP", "its pixels cannot be read");
   return bitmap;
 }
 

@@ -9,6 +9,7 @@
 
 #include "base/allowance.hpp"
 #include "base/require.hpp"
+#include "base/stop.hpp"
 #include "io/expansion.hpp"
 #include "io/file.hpp"
 #include "io/image/decode.hpp"
@@ -55,6 +56,7 @@ class SceneReader {
   Model read() {
     read_bitmaps();
     for (ImportedMesh& mesh : scene_.meshes) {
+      check_stop();
       meshes_.push_back(to_node(to_surface(mesh), model_));
       meshes_.back().name = std::exchange(mesh, {}).name;
     }

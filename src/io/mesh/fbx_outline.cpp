@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "base/require.hpp"
+#include "base/stop.hpp"
 #include "io/parse.hpp"
 #include "sfumato/limits.hpp"
 
@@ -54,6 +55,7 @@ class BinaryOutline {
 
   /// False for the record of zeros that ends a list.
   bool read_record(int level) {
+    check_stop_in_loop();
     if (level > limits::kNesting) require_at_most(level, limits::kNesting, "levels of records", {file_});
     const std::uint64_t end = take_size();
     const std::uint64_t properties = take_size();

@@ -1,6 +1,7 @@
 #include "io/mesh/isolated.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -12,9 +13,9 @@
 #include <csignal>
 #include <cstdint>
 #include <fstream>
-#include <new>
 #include <system_error>
 
+#include "base/stop.hpp"
 #include "io/descriptor.hpp"
 #include "io/parse.hpp"
 #include "sfumato/error.hpp"
@@ -67,6 +68,8 @@ void shed_signal_handlers() {
 }
 
 std::optional<std::string> take_result(const Descriptor& pipe, double most_bytes) {
+  constexpr int kMillisecondsPerPoll = 10;
+  for (pollfd waiting{pipe.number(), POLLIN, 0}; poll(&waiting, 1, kMillisecondsPerPoll) <= 0;) check_stop();
   std::array<char, 8> size{};
   if (!pipe.read(size) || double(std::bit_cast<std::uint64_t>(size)) > most_bytes) return std::nullopt;
   std::string result(std::bit_cast<std::uint64_t>(size), '\0');
@@ -103,7 +106,7 @@ std::optional<std::string> run_isolated(const std::function<std::string()>& work
     from_child.close();
     wait_for(child);
     return result;
-  } catch (const std::bad_alloc&) {
+  } catch (...) {
     kill(child, SIGKILL);
     wait_for(child);
     throw;

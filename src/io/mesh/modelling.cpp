@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "base/stop.hpp"
 #include "io/mesh/surface.hpp"
 
 namespace sfumato {
@@ -13,6 +14,7 @@ void add_copy(const Model& model, const Matrix& transform, Model& whole) {
   const int first_node = root + 1;
   whole.nodes.push_back({.matrix = transform});
   for (Node node : model.nodes) {
+    check_stop_in_loop();
     node.parent = node.parent ? *node.parent + first_node : root;
     if (node.skin) *node.skin += static_cast<int>(whole.skins.size());
     whole.nodes.push_back(std::move(node));

@@ -6,6 +6,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "base/stop.hpp"
 #include "io/mesh/surface.hpp"
 #include "io/mesh/welder.hpp"
 
@@ -50,6 +51,7 @@ class Meetings {
   Meetings(const Surface& surface, std::span<const std::uint32_t> places) : starts_(places.size() + 2) {
     const auto for_each_waiting = [&](const auto& visit) {
       for (std::uint32_t i = 0; i < surface.corner_positions.size(); ++i) {
+        check_stop_in_loop();
         if (surface.corner_normals[i] == kAbsent && surface.styles[i / 3].smoothing != FaceStyle::kFlat) {
           visit(i, places[surface.corner_positions[i]]);
         }
@@ -170,6 +172,7 @@ void add_smooth_normals(Surface& surface) {
   tbb::parallel_for(std::size_t{0}, blocks.size(), [&](std::size_t block) {
     Smoother smoother{surface, places};
     for (std::size_t place = start_of(block); place < start_of(block + 1); ++place) {
+      check_stop_in_loop();
       smoother.smooth(meetings.between(place, place + 1), blocks[block]);
     }
   });
@@ -202,6 +205,7 @@ void drop_unusable_normals(Surface& surface) {
 
 void add_flat_normals(Surface& surface) {
   for (std::size_t triangle = 0; triangle < surface.triangle_count(); ++triangle) {
+    check_stop_in_loop();
     if (!lacks_normals(surface, triangle)) continue;
     const auto point = [&](std::size_t i) { return surface.place_of(3 * triangle + i); };
     std::fill_n(&surface.corner_normals[3 * triangle], 3, surface.normals.size());

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "base/stop.hpp"
+
 namespace sfumato {
 namespace {
 
@@ -28,6 +30,7 @@ std::vector<std::string_view> library_names(std::string_view names) {
   std::vector<std::string_view> libraries;
   const std::string lower = lower_case(names);
   for (std::size_t start = 0; start < names.size();) {
+    check_stop();
     const std::size_t extension = lower.find(".mtl ", start);
     const std::size_t end = extension == std::string::npos ? names.size() : extension + 4;
     libraries.push_back(trimmed(names.substr(start, end - start)));

@@ -1,4 +1,5 @@
 // Geomview's OFF: counts, then a vertex a line, then a face a line. Letters before "OFF" say what else a vertex has.
+#include "base/stop.hpp"
 #include "io/mesh/readers.hpp"
 #include "io/mesh/surface.hpp"
 #include "io/mesh/text.hpp"
@@ -46,6 +47,7 @@ class OffReader {
 
   void next_line() {
     do {
+      check_stop_in_loop();
       if (rest_.empty()) {
         throw Error{{text_.locate(rest_), "the file is cut off: it has fewer lines than its counts say", kCopyAgain}};
       }

@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/stop.hpp"
 #include "io/parse.hpp"
 
 namespace sfumato {
@@ -158,6 +159,7 @@ void PlyFile::end_line(const PlyElement& element) {
 }
 
 const PlyRow& PlyFile::read_row(const PlyElement& element) {
+  check_stop_in_loop();
   row_.starts_.resize(element.properties.size() + 1);
   std::size_t end = 0;
   for (std::size_t i = 0; i < element.properties.size(); ++i) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "base/stop.hpp"
 #include "io/mesh/surface.hpp"
 #include "math/bounds.hpp"
 
@@ -32,6 +33,7 @@ float point_radius(std::span<const Float3> points) {
   // The median of a few probes is good to a few percent, and searching all points for them is quicker than any tree.
   std::array<float, 41> spacings{};
   tbb::parallel_for(std::size_t{0}, spacings.size(), [&](std::size_t probe) {
+    check_stop();
     const double share = std::fmod(double(probe) * std::numbers::phi, 1);
     spacings[probe] = distance_to_neighbours(to_vec(points[std::size_t(share * double(points.size()))]), points);
   });

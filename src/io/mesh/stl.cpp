@@ -1,4 +1,5 @@
 // STL: flat triangles, as text or binary. Their stored normals are often wrong, and are not used.
+#include "base/stop.hpp"
 #include "io/mesh/readers.hpp"
 #include "io/mesh/surface.hpp"
 #include "io/mesh/text.hpp"
@@ -50,6 +51,7 @@ Surface read_binary(std::string_view bytes, const std::filesystem::path& file, c
   surface.reserve(vertices * 9 / 8, count);
   Welder welder{surface.positions, vertices};
   for (std::size_t facet = 0; facet < count; ++facet) {
+    check_stop_in_loop();
     const auto number = [&](std::size_t i) {
       return load<float>(&bytes[kHeaderBytes + facet * kFacetBytes + i * sizeof(float)], std::endian::little);
     };
@@ -69,6 +71,7 @@ Surface read_text(const Text& text, const WarningHandler& warn) {
   std::string_view rest = text.all();
   const auto number = [&] { return text.number<double>(take_word(rest)); };
   for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest)) {
+    check_stop_in_loop();
     const std::string keyword = lower_case(word);
     if (keyword == "vertex") {
       loop.push_back(add_corner({number(), number(), number()}, surface, welder));

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/require.hpp"
+#include "base/stop.hpp"
 #include "sfumato/limits.hpp"
 
 namespace sfumato {
@@ -24,6 +25,7 @@ void Surface::reserve(std::size_t vertices, std::size_t triangles) {
 }
 
 void Surface::add_polygon(std::span<const Corner> corners, FaceStyle style) {
+  check_stop_in_loop();
   const auto add_optional = [&](std::vector<std::uint32_t>& indices, std::uint32_t index) {
     if (indices.empty()) {
       if (index == kAbsent) return;

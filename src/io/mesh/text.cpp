@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/stop.hpp"
+
 namespace sfumato {
 
 Text::Text(std::string_view bytes, std::filesystem::path file)
@@ -14,6 +16,7 @@ std::string_view without_padding(std::string_view bytes) {
 }
 
 std::string_view take_statement(std::string_view& text) {
+  check_stop_in_loop();
   std::string_view line = trimmed(take_line(text));
   const char* start = line.data();
   if (line.starts_with('#')) return line;  // a comment may end in the backslash of a folder's name

@@ -7,6 +7,7 @@
 #include <memory>
 #include <utility>
 
+#include "base/stop.hpp"
 #include "io/mesh/surface.hpp"
 #include "math/bounds.hpp"
 #include "math/srgb.hpp"
@@ -86,6 +87,7 @@ class MeshMaker {
       mesh.uvs[0].resize(vertices_.size());
     }
     for (std::size_t i = 0; i < vertices_.size(); ++i) {
+      check_stop_in_loop();
       const Corner& corner = vertices_[i].corner;
       set_point(i, corner.position, mesh);
       if (corner.normal != kAbsent) mesh.normals[i] = to_array(surface_.normals[corner.normal]);
@@ -118,6 +120,7 @@ class MeshMaker {
 
   /// The search is cut short, since a vertex made twice does no harm and the hub of a fan may have thousands.
   std::uint32_t vertex_for(const Corner& corner) {
+    check_stop_in_loop();
     std::uint32_t& newest = newest_at_[corner.position];
     for (std::uint32_t i = newest, tries = 0; i != kAbsent && tries < 16; i = vertices_[i].older, ++tries) {
       if (vertices_[i].corner == corner) return i;

@@ -6,6 +6,7 @@
 #include <bit>
 #include <compare>
 
+#include "base/stop.hpp"
 #include "math/vector.hpp"
 
 namespace sfumato {
@@ -29,6 +30,7 @@ Corners corners_of(const Mesh& mesh, std::size_t triangle) {
 }
 
 std::uint64_t key_of(const Corners& corners) {
+  check_stop_in_loop();
   std::uint64_t sum = 0;
   for (const Float3& corner : corners) {
     std::uint64_t hash = 0;
@@ -59,6 +61,7 @@ std::vector<std::vector<std::uint32_t>> later_twins(std::span<const Part> parts)
   std::vector<std::vector<std::uint32_t>> twins(parts.size());
   const Face* first = faces.data();
   for (const Face& face : faces) {
+    check_stop_in_loop();
     if (face.key != first->key) first = &face;
     if (face.part != first->part && are_back_to_back(corners(face), corners(*first))) {
       twins[face.part].push_back(face.triangle);

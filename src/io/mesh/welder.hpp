@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/stop.hpp"
 #include "math/vector.hpp"
 
 namespace sfumato {
@@ -17,6 +18,7 @@ class Welder {
 
   /// `index` itself if no position that was asked about before is equal.
   std::uint32_t first_equal(std::uint32_t index) {
+    check_stop_in_loop();
     std::uint32_t& slot = slot_of(index);
     if (slot != kEmpty) return slot;
     slot = index;

@@ -8,6 +8,7 @@
 #include <new>
 
 #include "base/require.hpp"
+#include "base/stop.hpp"
 #include "io/parse.hpp"
 #include "sfumato/limits.hpp"
 
@@ -40,6 +41,7 @@ struct Parsing {
   static void open(void* self, const char* name, const char** attributes) {
     Parsing& parsing = *static_cast<Parsing*>(self);
     parsing.guard([&] {
+      check_stop_in_loop();
       const XmlTag tag{without_prefix(name), attributes, parsing.parser, parsing.file};
       if (++parsing.depth > limits::kNesting)
         require_at_most(parsing.depth, limits::kNesting, "levels of tags", tag.where());
@@ -79,6 +81,7 @@ void read_xml(std::string_view text, const std::filesystem::path& file, const Xm
   if (handlers.text) XML_SetCharacterDataHandler(parser.get(), Parsing::text);
 
   for (bool is_last = false; !is_last;) {
+    check_stop();
     const std::string_view piece = text.substr(0, 1 << 24);  // Expat copies each
     text.remove_prefix(piece.size());
     is_last = text.empty();

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/stop.hpp"
 #include "io/expansion.hpp"
 #include "io/parse.hpp"
 
@@ -50,9 +51,15 @@ std::string Zip::unpack(std::string_view name) const {
   const auto [index, size] = found->second;
   const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> member{zip_fopen_index(archive_.get(), index, 0), zip_fclose};
   std::string plain(size, '\0');
+  constexpr std::int64_t kBytesPerStep = 1 << 22;
+  bool is_sound = member != nullptr;
+  for (std::int64_t done = 0; is_sound && done < std::ssize(plain); done += kBytesPerStep) {
+    check_stop();
+    const std::int64_t step = std::min<std::int64_t>(kBytesPerStep, std::ssize(plain) - done);
+    is_sound = zip_fread(member.get(), &plain[done], step) == step;
+  }
   char beyond = 0;  // the checksum is checked by the read that finds the end
-  if (!member || zip_fread(member.get(), plain.data(), size) != std::ssize(plain) ||
-      zip_fread(member.get(), &beyond, 1) != 0) {
+  if (!is_sound || zip_fread(member.get(), &beyond, 1) != 0) {
     throw damaged(file_, fmt::format("'{:.200}' cannot be unpacked", name));
   }
   return plain;

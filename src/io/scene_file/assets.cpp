@@ -37,7 +37,7 @@ void Assets::read_all(const WarningHandler& warn) const {
   tbb::parallel_for(std::size_t{0}, files_.size(), [&](std::size_t i) {
     try {
       files_[i].read(allowed_);
-    } catch (const Error&) {
+    } catch (...) {  // an exception that left here would cut short the parallel loops of other files
       faults[i] = std::current_exception();
     }
   });

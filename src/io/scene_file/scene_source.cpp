@@ -5,12 +5,14 @@
 #include <algorithm>
 
 #include "base/allowance.hpp"
+#include "base/stop.hpp"
 #include "io/scene_file/convert.hpp"
 #include "io/scene_file/named_file.hpp"
 #include "io/scene_file/override.hpp"
 #include "io/scene_file/read_scene.hpp"
 #include "io/scene_file/scene_tree.hpp"
 #include "io/scene_file/write_toml.hpp"
+#include "scene/timeline.hpp"
 
 namespace sfumato {
 namespace {
@@ -32,7 +34,8 @@ struct Watch {
 
 struct SceneSource::State {
   /// Leaves the tree that it read in `tree`.
-  Scene read(const std::vector<Override>& overrides, const WarningHandler& warn, Value& tree);
+  Scene read(const std::vector<Override>& overrides, const WarningHandler& warn, Value& tree,
+             const LoadControl& control = {});
   void watch_files_in(Value& tree);
 
   std::filesystem::path file;
@@ -54,7 +57,8 @@ void SceneSource::State::watch_files_in(Value& tree) {
   }
 }
 
-Scene SceneSource::State::read(const std::vector<Override>& overrides, const WarningHandler& warn, Value& tree) {
+Scene SceneSource::State::read(const std::vector<Override>& overrides, const WarningHandler& warn, Value& tree,
+                               const LoadControl& control) {
   const bool is_model = !scene_file::is_scene_file(file);
   if (!parsed) parsed = scene_file::tree_of(file);
   tree = *parsed;
@@ -73,7 +77,10 @@ Scene SceneSource::State::read(const std::vector<Override>& overrides, const War
   Scene scene;
   scene_file::read_scene(root, scene, assets, warn);
   const int cores = usable_cores();
-  tbb::task_arena{std::min(scene.settings.threads.value_or(cores), cores)}.execute([&] { assets.read_all(warn); });
+  const StopCondition stop{control.carry_on, control.obeys_time ? seconds_for_all_frames(scene.settings) : std::nullopt,
+                           0, file};
+  tbb::task_arena{std::min(scene.settings.threads.value_or(cores), cores)}.execute(
+      [&] { run_stoppable(stop, [&] { assets.read_all(warn); }); });
   return scene;
 }
 
@@ -82,9 +89,10 @@ SceneSource::SceneSource(SceneSource&&) noexcept = default;
 SceneSource& SceneSource::operator=(SceneSource&&) noexcept = default;
 SceneSource::~SceneSource() = default;
 
-Scene SceneSource::load(const std::vector<Override>& overrides, const WarningHandler& warn) {
+Scene SceneSource::load(const std::vector<Override>& overrides, const WarningHandler& warn,
+                        const LoadControl& control) {
   Value tree;
-  return state_->read(overrides, warn, tree);
+  return state_->read(overrides, warn, tree, control);
 }
 
 std::string SceneSource::to_toml(const std::vector<Override>& overrides) {
@@ -110,10 +118,11 @@ SceneSource SceneSource::refreshed() const {
   return fresh;
 }
 
-Scene load(const std::filesystem::path& file, const std::vector<Override>& overrides, const WarningHandler& warn) {
+Scene load(const std::filesystem::path& file, const std::vector<Override>& overrides, const WarningHandler& warn,
+           const LoadControl& control) {
   SceneSource source{file};
   source.state_->is_watched = false;  // which spares a search of each model for names
-  return source.load(overrides, warn);
+  return source.load(overrides, warn, control);
 }
 
 }  // namespace sfumato
