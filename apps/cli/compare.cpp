@@ -12,7 +12,10 @@ namespace sfumato::cli {
 
 void run_compare(const CompareRequest& request) {
   if (!request.map.empty()) {
-    OutputGuard{{request.picture, request.reference}}.claim(request.map);
+    InputFiles inputs;
+    inputs.add(request.picture);
+    inputs.add(request.reference);
+    OutputGuard{inputs}.claim(request.map);
     check_image_path(request.map);
   }
   const Image picture = to_image(read_bitmap(request.picture));

@@ -12,7 +12,9 @@ namespace sfumato::cli {
 
 void run_merge(const MergeRequest& request) {
   const std::vector<std::filesystem::path> parts{request.parts.begin(), request.parts.end()};
-  OutputGuard guard{request.parts};
+  InputFiles inputs;
+  for (const std::filesystem::path& part : parts) inputs.add(part);
+  OutputGuard guard{inputs};
   for (const std::string& output : request.outputs) {
     check_image_path(output);
     guard.claim(output);

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <system_error>
 
-#include "interrupt.hpp"
 #include "sfumato/provenance.hpp"
 
 namespace sfumato::cli {
@@ -33,13 +32,6 @@ std::string nth_suffix(std::string_view word, int n) {
 
 fs::path with_suffix(fs::path file, std::string_view suffix) {
   return file.replace_filename(fmt::format("{}{}{}", file.stem().string(), suffix, file.extension().string()));
-}
-
-OutputGuard::OutputGuard(const std::vector<std::string>& inputs, const std::vector<Override>& overrides) {
-  for (const std::string& input : inputs) {
-    stop_if_interrupted();
-    inputs_.add(input, overrides);
-  }
 }
 
 void OutputGuard::claim(const fs::path& file) {

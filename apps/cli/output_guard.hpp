@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "sfumato/input_files.hpp"
@@ -22,7 +23,7 @@ class OutputGuard {
   /// The files of one output, with a suffix in their names.
   using FilesWith = std::function<std::vector<std::filesystem::path>(const std::string& suffix)>;
 
-  explicit OutputGuard(const std::vector<std::string>& inputs = {}, const std::vector<Override>& overrides = {});
+  explicit OutputGuard(InputFiles inputs = {}) : inputs_(std::move(inputs)) {}
 
   /// For a name that the user gave. Throws UsageError if it is taken.
   void claim(const std::filesystem::path& file);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -45,6 +46,7 @@ struct Output {
 struct Job {
   std::filesystem::path input{};
   std::vector<Output> outputs{};
+  std::exception_ptr fault{};  ///< That it met before its turn.
 };
 
 /// A job for each input. Makes the folders that were named as outputs, and checks what can be before loading.

@@ -54,12 +54,29 @@ std::vector<std::string> files_written(const Scene& scene, const std::vector<Out
 
 void ignore_warning(const Diagnostic& /*warning*/) {}
 
+LoadControl load_control(const RenderRequest& request) {
+  return {.carry_on = [&] { return !request.leads() || !is_interrupted(); }, .obeys_time = true};
+}
+
+/// A job whose input cannot be searched in time is given that fault.
+InputFiles files_named_by(std::vector<Job>& jobs, const RenderRequest& request) {
+  InputFiles files;
+  for (Job& job : jobs) {
+    try {
+      files.add(job.input, request.overrides, load_control(request));
+    } catch (const Error&) {
+      job.fault = std::current_exception();
+    }
+  }
+  return files;
+}
+
 void run_job(Job job, OutputGuard& guard, const RenderRequest& request) {
+  if (job.fault) std::rethrow_exception(job.fault);
   const Stopwatch stopwatch;
   Tally tally;
   const WarningHandler warn = request.leads() ? print_warning : ignore_warning;
-  const Scene scene = load(job.input, request.overrides, warn,
-                           {.carry_on = [&] { return !request.leads() || !is_interrupted(); }, .obeys_time = true});
+  const Scene scene = load(job.input, request.overrides, warn, load_control(request));
   tally.add_seconds("load", stopwatch.seconds());
   place_passes(job.outputs, scene, request.separate_passes);
   fit_outputs(job.outputs, scene);
@@ -93,8 +110,8 @@ void run_job(Job job, OutputGuard& guard, const RenderRequest& request) {
 
 ExitStatus run_render(const RenderRequest& request) {
   catch_interrupts();
-  const std::vector<Job> jobs = plan_jobs(request);
-  OutputGuard guard{request.inputs, request.overrides};
+  std::vector<Job> jobs = plan_jobs(request);
+  OutputGuard guard{files_named_by(jobs, request)};
   ExitStatus status = kDone;
   std::vector<std::string> failed;
   std::set<std::string> reported;  // a bad option fails every input in the same words

@@ -16,8 +16,9 @@ namespace sfumato {
 class InputFiles {
  public:
   /// Adds any file. A scene file or a model is searched for names, and is not loaded. One that is damaged adds the
-  /// names that can be made out, and is left for load() to report.
-  void add(const std::filesystem::path& input, const std::vector<Override>& overrides = {});
+  /// names that can be made out, and is left for load() to report. `control` stops the search as it does load().
+  void add(const std::filesystem::path& input, const std::vector<Override>& overrides = {},
+           const LoadControl& control = {});
 
   /// Whether `file`, in a folder that existed when they were added, is one of them by any path or link.
   [[nodiscard]] bool contains(const std::filesystem::path& file) const;

@@ -65,6 +65,11 @@ object = [{ file = "missing.obj" }, { file = "a.obj", name = "other.png" }])",
   expect_named({"scene.toml", "mask.png", "displaced.hdr", "sky.hdr", "oak.png", "bumps", "missing.obj", "a.mtl"});
 }
 
+TEST_F(NamedFiles, AreSoughtOnlyUntilTheSearchIsStopped) {
+  const std::filesystem::path model = scratch.write("a.obj", "mtllib a.mtl\n");
+  EXPECT_THROW(files.add(model, {}, {.carry_on = [] { return false; }}), Interrupted);
+}
+
 TEST_F(NamedFiles, AreKnownThroughLinks) {
   std::filesystem::create_symlink(scratch.write("real.mtl", ""), scratch / "a.mtl");
   std::filesystem::create_directory_symlink(scratch / "", scratch / "here");

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/require.hpp"
+#include "base/stop.hpp"
 #include "io/expansion.hpp"
 #include "io/file.hpp"
 #include "io/mesh/companions.hpp"
@@ -102,6 +103,7 @@ std::set<std::string> map_names_in(const std::filesystem::path& file) {
   const std::string bytes = read_file(file);
   std::set<std::string> names;
   for (std::string_view lines = Text{without_padding(bytes), file}.all(); !lines.empty();) {
+    check_stop_in_loop();
     std::string_view rest = take_statement(lines);
     const std::string keyword = lower_case(take_argument(rest));
     if (keyword.starts_with("map_") || other_maps.contains(keyword)) names.insert(parse_map(rest).name);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <system_error>
 
+#include "base/stop.hpp"
 #include "io/file.hpp"
 #include "io/gltf/container.hpp"
 #include "io/gltf/uri.hpp"
@@ -29,6 +30,7 @@ void despite_faults(const auto& search) {
 /// Calls `take` with all that follows each occurrence of `word`, and goes on after what it takes off that.
 void after_each(std::string_view text, std::string_view word, const auto& take) {
   for (std::size_t at = 0; (at = text.find(word)) != std::string_view::npos; take(text)) {
+    check_stop_in_loop();
     text.remove_prefix(at + word.size());
   }
 }
@@ -59,6 +61,7 @@ void search_obj(const ModelFiles& files, Sidecars& sidecars) {
   });
 
   const auto search_library = [&](const std::string& name) {
+    check_stop();
     bool is_found = false;
     despite_faults([&] {
       const fs::path library = files.find(name, files.model());
@@ -152,6 +155,7 @@ Sidecars sidecars_of(const ModelFiles& files) {
 void for_each_place(const Sidecars& sidecars, const ModelFiles& files, const PlaceVisitor& visit) {
   for (const auto& [referrer, names] : sidecars) {
     for (const std::string& name : names) {
+      check_stop();
       std::set<int> tiles;
       for (const fs::path& place : files.places_of(with_tile_mark_as(name, kTileMark), referrer)) {
         visit(place);

@@ -2,12 +2,16 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <optional>
 #include <system_error>
 
+#include "base/stop.hpp"
 #include "io/mesh/udim.hpp"
 #include "io/scene_file/named_file.hpp"
 #include "io/scene_file/scene_tree.hpp"
+#include "io/scene_file/settings_table.hpp"
+#include "scene/timeline.hpp"
 
 namespace sfumato {
 namespace {
@@ -27,10 +31,21 @@ std::string in_real_folder(const fs::path& file) {
   return missing ? "" : (folder / file.filename()).string();
 }
 
+std::optional<double> time_limit_in(const scene_file::Value& tree) {
+  const auto render = std::ranges::find(tree.items, "render", &scene_file::Value::key);
+  if (render == tree.items.end()) return std::nullopt;
+  scene_file::Table table{*render};
+  table.allow_one_of("frames", "turntable");
+  Scene scene;
+  read_options(table, "render", scene);
+  return seconds_for_all_frames(scene.settings);
+}
+
 }  // namespace
 
-void InputFiles::add(const fs::path& input, const std::vector<Override>& overrides) {
+void InputFiles::add(const fs::path& input, const std::vector<Override>& overrides, const LoadControl& control) {
   add_place(input);
+  StopCondition stop{.carry_on = control.carry_on, .file = input};
   std::set<scene_file::FileName> names;
   scene_file::Folders allowed;
   try {
@@ -45,11 +60,14 @@ void InputFiles::add(const fs::path& input, const std::vector<Override>& overrid
       scene_file::apply_or_add(change, tree);
       gather();
     }
+    if (control.obeys_time) stop.seconds = time_limit_in(tree);
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): load() meets the same fault, and reports it
   }
-  for (const scene_file::FileName& name : names) {
-    scene_file::NamedFile{name, allowed}.for_each_place([&](const fs::path& place) { add_place(place); });
-  }
+  run_stoppable(stop, [&] {
+    for (const scene_file::FileName& name : names) {
+      scene_file::NamedFile{name, allowed}.for_each_place([&](const fs::path& place) { add_place(place); });
+    }
+  });
 }
 
 void InputFiles::add_place(const fs::path& place) {
