@@ -7,6 +7,7 @@ if(NOT TARGET sfumato::sfumato)
   set(PROJECT_VERSION ${sfumato_VERSION})
 endif()
 
+include(Headers.cmake)
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 find_package(nanobind REQUIRED)
 find_package(Threads REQUIRED)
