@@ -7,7 +7,7 @@ sfumato_layer(render
 # Long renders. xxHash is used as a header alone.
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 target_include_directories(sfumato_render SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_sources(sfumato_render PRIVATE checkpoint.cpp crew.cpp fingerprint.cpp merge.cpp shard.cpp shard_file.cpp
+target_sources(sfumato_render PRIVATE checkpoint.cpp crew.cpp fingerprint.cpp merge.cpp revision.cpp shard.cpp shard_file.cpp
   shard_bytes.cpp sitting.cpp units.cpp)
 
 find_package(OpenImageDenoise 2.3 QUIET)

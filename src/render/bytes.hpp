@@ -70,6 +70,8 @@ class ByteReader {
     return records.front();
   }
 
+  [[nodiscard]] bool is_at_end() const { return rest_.empty(); }
+
   void expect(bool condition) const {
     if (!condition) throw Error{fault_};
   }

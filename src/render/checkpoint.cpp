@@ -26,6 +26,11 @@ struct Head {
   std::uint64_t length = 0;    ///< Of what follows.
   std::uint64_t checksum = 0;  ///< Of what follows.
 };
+struct Summary {
+  double seconds = 0;
+  Presentation presentation{};
+};
+
 constexpr std::size_t kBodyStart = kMagic.size() + sizeof(Head);
 
 Diagnostic damage(const fs::path& file, const std::string& reason) {
@@ -64,13 +69,43 @@ bool is_possible(const Progress& progress) {
          std::ranges::all_of(progress.exposure.film().tallies, adds_up);
 }
 
+/// Where a render saves while `file` holds another light.
+fs::path successor_of(fs::path file) { return file += ".new"; }
+
+/// Takes all that follows the fingerprint.
+void take_progress(ByteReader& reader, Progress& progress) {
+  progress.exposure.count(reader.take<RayCount>());
+  const auto summary = reader.take<Summary>();
+  progress.seconds = summary.seconds;
+  if (std::isfinite(summary.presentation.exposure)) progress.presentation = summary.presentation;
+  progress.rounds.plan = reader.take<Plan>();
+  progress.round = {reader.take<Manner>(), reader.take_array<std::uint32_t>()};
+  progress.rounds.need = reader.take_array<float>();
+
+  const std::size_t pixels = progress.exposure.pixels();
+  for (const std::size_t size : {progress.round.counts.size(), progress.rounds.need.size()}) {
+    reader.expect(size == 0 || size == pixels);
+  }
+  const auto take_records = [&]<class Record>(std::vector<Record>& records) {
+    records = reader.take_array<Record>();
+    reader.expect(records.size() == pixels);
+  };
+  // Another studio may have had a shadow catcher where this one has none, or the other way round.
+  Film& film = progress.exposure.film();
+  film.catches.clear();
+  for_each_array(film, take_records);
+  if (!reader.is_at_end()) take_records(film.catches);
+}
+
 }  // namespace
 
 fs::path sharp_checkpoint(fs::path file) { return file.empty() ? file : file += ".sharp"; }
 
 void remove_checkpoint(const fs::path& file) {
-  fs::remove(sharp_checkpoint(file));
-  fs::remove(file);
+  for (fs::path latest : {sharp_checkpoint(file), file}) {
+    while (fs::exists(successor_of(latest))) latest = successor_of(latest);
+    fs::remove(latest);
+  }
 }
 
 void write_checkpoint(const fs::path& file, const Fingerprint& job, const Progress& progress) {
@@ -78,7 +113,7 @@ void write_checkpoint(const fs::path& file, const Fingerprint& job, const Progre
   bytes.resize(kBodyStart);
   put(bytes, job);
   put(bytes, progress.exposure.rays());
-  put(bytes, progress.seconds);
+  put(bytes, Summary{progress.seconds, progress.presentation});
   put(bytes, progress.rounds.plan);
   put(bytes, progress.round.manner);
   put_array<std::uint32_t>(bytes, progress.round.counts);
@@ -90,38 +125,54 @@ void write_checkpoint(const fs::path& file, const Fingerprint& job, const Progre
   write_file(file, bytes);
 }
 
-void resume(const fs::path& file, const Fingerprint& job, Progress& progress) {
+fs::path resume(const fs::path& file, const Fingerprint& job, Progress& progress, const WarningHandler& warn) {
   check_output_path(file);
-  if (!fs::exists(file)) return;
+  if (!fs::exists(file)) return file;
   const std::string bytes = read_file(file);
   ByteReader reader{checked_body(bytes, file),
                     {{file}, "this checkpoint's records are not of this release", "use the release that wrote it"}};
-
   const auto saved_job = reader.take<Fingerprint>();
-  if (const std::optional<std::string> difference = difference_between(saved_job, job)) {
+  if (const std::optional<std::string> difference = job_difference(saved_job, job)) {
     throw Error{{{file},
                  "this checkpoint belongs to another job: " + *difference,
                  fmt::format("change nothing but the budget and the threads; or, {}", kStartAfresh)}};
   }
-  progress.exposure.count(reader.take<RayCount>());
-  progress.seconds = reader.take<double>();
-  progress.rounds.plan = reader.take<Plan>();
-  progress.round = {reader.take<Manner>(), reader.take_array<std::uint32_t>()};
-  progress.rounds.need = reader.take_array<float>();
 
-  const std::size_t pixels = progress.exposure.pixels();
-  for (const std::size_t size : {progress.round.counts.size(), progress.rounds.need.size()}) {
-    reader.expect(size == 0 || size == pixels);
-  }
-  for_each_array(progress.exposure.film(), [&]<class Record>(std::vector<Record>& records) {
-    records = reader.take_array<Record>();
-    reader.expect(records.size() == pixels);
-  });
+  const std::optional<std::string> other_light = light_difference(saved_job, job);
+  const Presentation presentation = progress.presentation;
+  const std::vector<float> mask = progress.rounds.need;
+  const std::size_t catches = progress.exposure.film().catches.size();
+  take_progress(reader, progress);
   if (!is_possible(progress)) throw Error{damage(file, "its numbers are out of range")};
+  if (saved_job.budget != job.budget) {
+    progress.rounds.plan = {};
+    progress.round = {};
+  }
+  if (other_light && progress.round.counts.empty() && !progress.rounds.next(progress.seconds)) {
+    warn({{file},
+          fmt::format("the picture is this checkpoint's own, and {}", *other_light),
+          "to render it as this release would, name another checkpoint"});
+    progress.has_other_light = true;
+    return {};
+  }
 
-  if (saved_job.budget == job.budget) return;
+  progress.presentation = presentation;
+  if (!other_light) {
+    reader.expect(progress.exposure.film().catches.size() == catches);
+    return file;
+  }
+  const fs::path beside = successor_of(file);
+  warn({{file},
+        fmt::format("this checkpoint cannot go on, since {}; it stays as it is, and the render is saved to '{}'",
+                    *other_light, beside.string()),
+        "for the picture that it holds, give a budget that it has already met, such as --samples 1"});
+  progress.exposure.film().catches.resize(catches);
+  progress.exposure.clear();
   progress.rounds.plan = {};
+  progress.rounds.need = mask;
   progress.round = {};
+  progress.seconds = 0;
+  return resume(beside, job, progress, warn);
 }
 
 }  // namespace sfumato

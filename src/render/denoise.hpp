@@ -4,10 +4,12 @@
 #include <memory>
 #include <optional>
 
-#include "sfumato/image.hpp"
+#include "sfumato/render.hpp"
 #include "trace/film.hpp"
 
 namespace sfumato {
+
+enum class Denoised : std::uint8_t { kWhole, kStopped, kFailed };
 
 /// Open Image Denoise, on the processor. It is set up on first use, and kept for the frames that follow.
 class Denoiser {
@@ -15,14 +17,18 @@ class Denoiser {
   /// Whether this build has it. If not, denoise() must not be called.
   static bool is_available();
 
+  /// The fewest bytes in which a picture of this size can be denoised, beside its film.
+  static double least_memory(const Size& size);
+
   explicit Denoiser(int threads);
   ~Denoiser();
 
   /// What to keep back from a time budget. The first call times a small trial.
   double expected_seconds(const Size& size);
 
-  /// `image` was developed from `film`, which has guides. False if `carry_on` was, and so some noise is left.
-  bool denoise(Image& image, Film film, const std::function<bool()>& carry_on = {});
+  /// `image` was developed from `film`, which has guides. It works in tiles where memory is short, to the same pixels.
+  /// If it fails, `monitor` is warned. Unless the result is kWhole, `image` stays as it was.
+  Denoised denoise(Image& image, Film film, const Monitor& monitor);
 
  private:
   struct Device;

@@ -98,6 +98,11 @@ void Exposure::count_scouts(std::uint32_t paths) {
   count(scouts(paths).rays());
 }
 
+void Exposure::clear() {
+  for_each_array(film_, [](auto& records) { records.assign(records.size(), {}); });
+  camera_rays_ = rays_ = 0;
+}
+
 void Exposure::count(const RayCount& more) {
   camera_rays_ += more.camera;
   rays_ += more.all;

@@ -44,6 +44,9 @@ class Exposure {
   /// The whole of a round.
   void trace(const Round& round);
 
+  /// Forgets all samples and rays.
+  void clear();
+
   /// Counts the rays of samples that came into the film from elsewhere.
   void count(const RayCount& more);
 

@@ -160,33 +160,64 @@ class Digester {
 
 std::uint64_t digest_of(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
 
-Fingerprint fingerprint_of(const Stage& stage, bool denoises) {
-  Scene scene = stage.scene;
-  Settings settings = std::exchange(scene.settings, {});
+Fingerprint fingerprint_of(const Scene& given, const Stage& stage, bool denoises) {
   Digester digester;
-  Fingerprint print;
-  print.scene = digester.of(scene);
-  print.assets = chain(digester.assets(), settings.mask ? digest_of(read_file(*settings.mask)) : 0);
-  print.budget = digester.of(std::array{std::exchange(settings.samples, {}), std::exchange(settings.noise, {}),
-                                        std::exchange(settings.time, {})});
-  print.shard = std::exchange(settings.shard, {}).value_or(print.shard);
-
-  if (settings.frames) settings.frames = {0, 0};  // a frame is the same in any range
-  settings.threads = {};
-  settings.denoise = denoises;
-  print.settings = digester.of(settings);
+  const std::uint64_t mask = given.settings.mask ? digest_of(read_file(*given.settings.mask)) : 0;
+  const auto digest_parts = [&](Scene scene) {
+    Settings settings = std::exchange(scene.settings, {});
+    Fingerprint print;
+    print.scene = digester.of(scene);
+    print.assets = chain(digester.assets(), mask);
+    print.budget = digester.of(std::array{std::exchange(settings.samples, {}), std::exchange(settings.noise, {}),
+                                          std::exchange(settings.time, {})});
+    print.shard = std::exchange(settings.shard, {}).value_or(print.shard);
+    if (settings.frames) settings.frames = {0, 0};  // a frame is the same in any range
+    settings.threads = {};
+    settings.denoise = denoises;
+    print.settings = digester.of(settings);
+    return print;
+  };
+  Fingerprint print = digest_parts(stage.scene);
+  const Fingerprint unstaged = digest_parts(given);
+  print.given = chain(chain(unstaged.settings, unstaged.scene), mask);
+  print.revisions = revisions_of(given);
   return print;
 }
 
-std::optional<std::string> difference_between(const Fingerprint& one, const Fingerprint& other) {
-  if (one.settings != other.settings) return "its settings differ";
-  if (one.assets != other.assets) return "its models, textures or maps differ";
-  if (one.scene != other.scene) return "its camera, lights, objects or materials differ";
+std::optional<std::string> job_difference(const Fingerprint& one, const Fingerprint& other) {
+  // Two studios make different scenes of the same input, so then the input decides, where it is known.
+  const bool same_studio = one.revisions.studio == other.revisions.studio;
+  if (same_studio || one.given == 0 || other.given == 0) {
+    if (one.settings != other.settings) return "its settings differ";
+    if (one.assets != other.assets) return "its models, textures or maps differ";
+    if (one.scene != other.scene && same_studio) return "its camera, lights, objects or materials differ";
+  } else if (one.given != other.given) {
+    return "its scene or its settings differ";
+  }
   if (one.frame != other.frame) return fmt::format("it is of frame {}, not {}", one.frame, other.frame);
   if (one.shard != other.shard) {
     return fmt::format("it is of shard {}/{}, not {}/{}", one.shard[0], one.shard[1], other.shard[0], other.shard[1]);
   }
   return std::nullopt;
+}
+
+std::optional<std::string> light_difference(const Fingerprint& one, const Fingerprint& other) {
+  const auto differs_in = [&](std::string_view part, std::uint32_t Revisions::* revision) {
+    return fmt::format("it was rendered with revision {} of the {}, not {}", one.revisions.*revision, part,
+                       other.revisions.*revision);
+  };
+  if (one.revisions.transport != other.revisions.transport) return differs_in("light transport", &Revisions::transport);
+  if (one.settings == other.settings && one.assets == other.assets && one.scene == other.scene) return std::nullopt;
+  return differs_in("automatic framing and studio", &Revisions::studio);
+}
+
+std::optional<std::string> difference_between(const Fingerprint& one, const Fingerprint& other) {
+  const std::optional<std::string> of_job = job_difference(one, other);
+  return of_job ? of_job : light_difference(one, other);
+}
+
+std::uint64_t frame_digest(const Fingerprint& print) {
+  return digest_of(bytes_of(print).substr(0, offsetof(Fingerprint, revisions))) + (print.revisions.transport - 1);
 }
 
 }  // namespace sfumato

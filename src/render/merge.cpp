@@ -19,12 +19,18 @@ constexpr std::size_t kMostListed = 20;
 
 void check_same_job(const fs::path& file, const Fingerprint& job, const fs::path& first_file, Fingerprint first) {
   first.shard.front() = job.shard.front();
-  std::optional<std::string> difference = difference_between(job, first);
+  std::optional<std::string> difference = job_difference(job, first);
   if (job.shard != first.shard) difference = fmt::format("it is one of {} parts, not {}", job.shard[1], first.shard[1]);
-  if (!difference) return;
-  throw Error{{{file},
-               fmt::format("this part is of another job than '{}': {}", first_file.string(), *difference),
-               "merge only the parts of one frame of one job"}};
+  if (difference) {
+    throw Error{{{file},
+                 fmt::format("this part is of another job than '{}': {}", first_file.string(), *difference),
+                 "merge only the parts of one frame of one job"}};
+  }
+  if (const std::optional<std::string> other_light = light_difference(job, first)) {
+    throw Error{{{file},
+                 fmt::format("this part cannot be mixed with '{}': {}", first_file.string(), *other_light),
+                 "merge the parts of one release, or render the older ones again"}};
+  }
 }
 
 /// The files by their parts' numbers.
@@ -133,9 +139,10 @@ Frame merge(const std::vector<fs::path>& parts, const MergeOptions& options) {
 
   Frame frame = mean->frame();
   const bool wants_denoising = options.denoise && first->wants_denoising;
-  frame.statistics.denoised = wants_denoising && Denoiser::is_available();
-  if (frame.statistics.denoised) {
-    Denoiser{usable_cores()}.denoise(frame.color, mean->film_of(frame.color));
+  if (wants_denoising && Denoiser::is_available()) {
+    const Monitor monitor{.on_warning = options.on_warning};
+    frame.statistics.denoised =
+        Denoiser{usable_cores()}.denoise(frame.color, mean->film_of(frame.color), monitor) == Denoised::kWhole;
   } else if (wants_denoising) {
     options.on_warning({.problem = "this build has no denoiser, so the picture keeps its noise",
                         .remedy = "merge with the build that rendered the parts"});

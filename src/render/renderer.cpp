@@ -10,7 +10,6 @@
 #include "base/require.hpp"
 #include "base/stop.hpp"
 #include "render/background.hpp"
-#include "render/bytes.hpp"
 #include "render/checkpoint.hpp"
 #include "render/denoise.hpp"
 #include "render/develop.hpp"
@@ -70,10 +69,16 @@ Pairing pairing_for(const Settings& settings, const Budget& budget) {
 void require_room_for_picture(const Scene& scene, bool denoises) {
   const auto [width, height] = *scene.settings.size;
   const bool catches = std::ranges::any_of(scene.objects, &Object::shadow_catcher);
-  const std::size_t of_film = sizeof(Tally) + (denoises ? sizeof(Guides) : 0) + (catches ? sizeof(Catch) : 0);
+  constexpr std::size_t kOfScheduler = 32;  // the error map, and the arrays that make it
+  const std::size_t of_film =
+      kOfScheduler + sizeof(Tally) + (denoises ? sizeof(Guides) : 0) + (catches ? sizeof(Catch) : 0);
   const std::size_t of_frame = sizeof(Float4) + sizeof(float) * (1 + scene.settings.passes.size());
-  require_memory(double(of_film + of_frame) * width * height, fmt::format("a picture of {}x{} pixels", width, height),
-                 {});
+  // The denoiser runs once the film's sums are gone, and takes three more copies of the picture.
+  const double pixels = double(width) * height;
+  const double to_denoise =
+      denoises ? pixels * (sizeof(Guides) + 3 * sizeof(Float4)) + Denoiser::least_memory({width, height}) : 0;
+  require_memory(pixels * double(of_frame) + max(pixels * double(of_film), to_denoise),
+                 fmt::format("a {}picture of {}x{} pixels", denoises ? "denoised " : "", width, height), {});
 }
 
 int threads_for(const Settings& settings) { return settings.threads.value_or(usable_cores()); }
@@ -101,7 +106,8 @@ struct Renderer::State {
   Fingerprint fingerprint(int number);
   void shoot(const Take& take, Stopwatch& stopwatch, Frame& frame);
   void add_sharp(const Take& take, Stopwatch& stopwatch, Frame& frame);
-  void trace(const Take& take, Exposure& exposure, const Budget& budget, Frame& frame);
+  /// Returns the background to lay the picture over.
+  std::optional<Color> trace(const Take& take, Exposure& exposure, const Budget& budget, Frame& frame);
 
   Monitor monitor;
   Isa isa = chosen_isa();
@@ -119,6 +125,7 @@ struct Renderer::State {
   bool has_built = false;        ///< The first build is also of what the frames share.
   std::optional<float> metered;  ///< Stops, from frame 0.
   std::optional<Fingerprint> scene_print;
+  std::optional<int> provisional_frame;  ///< The last one, if the denoiser failed or its checkpoint has another light.
 };
 
 void Renderer::State::set_scene(const Scene& scene, double seconds_spent) {
@@ -132,6 +139,7 @@ void Renderer::State::set_scene(const Scene& scene, double seconds_spent) {
   metered.reset();
   has_built = false;
   scene_print.reset();
+  provisional_frame.reset();
   denoises = wants_denoising(settings) && Denoiser::is_available();
   require_room_for_picture(stage.scene, denoises);
   if (wants_denoising(settings) && !denoises && !has_warned) {
@@ -159,13 +167,13 @@ CompiledScene Renderer::State::build(int number, double seconds_spent, Calibrati
 }
 
 Fingerprint Renderer::State::fingerprint(int number) {
-  if (!scene_print) scene_print = fingerprint_of(stage, denoises);
+  if (!scene_print) scene_print = fingerprint_of(memory.sound, stage, denoises);
   Fingerprint print = *scene_print;
   print.frame = number;
   return print;
 }
 
-void Renderer::State::trace(const Take& take, Exposure& exposure, const Budget& budget, Frame& frame) {
+std::optional<Color> Renderer::State::trace(const Take& take, Exposure& exposure, const Budget& budget, Frame& frame) {
   const Settings& settings = stage.scene.settings;
   Rounds rounds{
       exposure,
@@ -175,8 +183,16 @@ void Renderer::State::trace(const Take& take, Exposure& exposure, const Budget& 
   if (monitor.on_progress) {
     sitting.on_progress = [&](double done) { return monitor.on_progress(take.start + take.share * done); };
   }
-  frame.complete = run_rounds(exposure, rounds, sitting, frame.statistics);
-  if (sitting.only_helps()) return;
+  Progress progress{
+      .exposure = exposure,
+      .rounds = rounds,
+      .presentation = {frame.display.exposure, settings.background ? 1U : 0U, settings.background.value_or(Color{})}};
+  frame.complete = run_rounds(progress, sitting, frame.statistics);
+  if (sitting.only_helps()) return {};
+
+  const Presentation& presentation = progress.presentation;
+  frame.display.exposure = presentation.exposure;
+  if (progress.has_other_light) provisional_frame = take.sitting.job.frame;
 
   if (settings.adaptive == Adaptive::kEdges) {
     frame.edges = rounds.edges();
@@ -188,11 +204,13 @@ void Renderer::State::trace(const Take& take, Exposure& exposure, const Budget& 
   frame.statistics.camera_rays = exposure.rays().camera;
   frame.statistics.rays = exposure.rays().all;
   frame.statistics.noise = estimate_noise(exposure.film(), frame.display);
+  return presentation.has_background != 0 ? std::optional{presentation.background} : std::nullopt;
 }
 
 void Renderer::State::shoot(const Take& take, Stopwatch& stopwatch, Frame& frame) {
   const Settings& settings = stage.scene.settings;
   Budget budget = share_of(budget_of(settings, denoises), settings);
+  require_room_for_picture(stage.scene, denoises);  // again, now that the meshes have taken theirs
   Exposure exposure{take.scene, isa, take.recipe, {seed_of(settings), denoises, pairing_for(settings, budget)}};
   if (budget.seconds) {
     // The filter for alpha is the fast one.
@@ -203,7 +221,7 @@ void Renderer::State::shoot(const Take& take, Stopwatch& stopwatch, Frame& frame
     *budget.seconds =
         (*budget.seconds - take.sitting.how.seconds_spent) * (take.start + take.share) - stopwatch.total() - to_finish;
   }
-  trace(take, exposure, budget, frame);
+  const std::optional<Color> background = trace(take, exposure, budget, frame);
   stopwatch.finish("trace");
   if (take.sitting.only_helps()) return;
   if (settings.shard) {
@@ -213,15 +231,17 @@ void Renderer::State::shoot(const Take& take, Stopwatch& stopwatch, Frame& frame
 
   if (settings.passes.contains(Pass::kNoisy)) {
     Image noisy = frame.color;
-    lay_over_background(noisy, settings.background, frame.display);
+    lay_over_background(noisy, background, frame.display);
     frame.passes[Pass::kNoisy] = layer_of(noisy);
   }
   if (denoises && frame.complete) {
-    frame.complete = denoiser.denoise(frame.color, std::move(exposure.film()), monitor.while_denoising);
-    frame.statistics.denoised = frame.complete;
+    const Denoised denoised = denoiser.denoise(frame.color, std::move(exposure.film()), monitor);
+    frame.complete = denoised != Denoised::kStopped;
+    frame.statistics.denoised = denoised == Denoised::kWhole;
+    if (denoised == Denoised::kFailed) provisional_frame = take.sitting.job.frame;
     stopwatch.finish("denoise");
   }
-  lay_over_background(frame.color, settings.background, frame.display);
+  lay_over_background(frame.color, background, frame.display);
 }
 
 void Renderer::State::add_sharp(const Take& take, Stopwatch& stopwatch, Frame& frame) {
@@ -240,6 +260,7 @@ void Renderer::State::add_sharp(const Take& take, Stopwatch& stopwatch, Frame& f
 
 Frame Renderer::State::render(int number, const LongRender& how) {
   const Settings& settings = stage.scene.settings;
+  provisional_frame.reset();
   Frame frame;
   frame.statistics.isa = isa.name;
   frame.statistics.threads = threads;
@@ -258,7 +279,8 @@ Frame Renderer::State::render(int number, const LongRender& how) {
   stopwatch.finish("compile");
 
   const bool needs_fingerprint = how.team != nullptr || !how.checkpoint.empty() || settings.shard;
-  const Sitting sitting{how, needs_fingerprint ? fingerprint(number) : Fingerprint{}};
+  const Sitting sitting{
+      how, needs_fingerprint ? fingerprint(number) : Fingerprint{.frame = number}, {}, monitor.on_warning};
   const auto wants = [&](Pass pass) { return settings.passes.contains(pass); };
   if (wants(Pass::kId)) frame.id_names = id_names(stage.scene);
   if (!sitting.only_helps()) frame.passes = trace_labels(settings.passes, scene, isa, *recipe);
@@ -298,7 +320,9 @@ Frame Renderer::render(int frame, const LongRender& how) {
 }
 
 std::string Renderer::stamp(int frame) {
-  return fmt::format("Sfumato: finished {:016x}", digest_of(bytes_of(state_->fingerprint(frame))));
+  // A provisional frame gets a stamp that no later run asks for, so a sequence renders it again.
+  const std::uint64_t digest = frame_digest(state_->fingerprint(frame));
+  return fmt::format("Sfumato: finished {:016x}", state_->provisional_frame == frame ? ~digest : digest);
 }
 
 Frame render(const Scene& scene, Monitor monitor) {

@@ -17,6 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kLabelAttribute = "sfumatoShard";
 constexpr std::string_view kFirstLine = "version 1\n";
+constexpr std::string_view kOptionalLine = "revisions";  // a label that ends before it is of the first revisions
 
 /// One pixel of the file.
 struct Texel {
@@ -47,6 +48,7 @@ void for_each_line(AnyFrame& frame, AnyData& data, Visit visit) {
   for (auto* pose : {&frame.calibration.pose, &frame.calibration.pose_at_open, &frame.calibration.pose_at_close}) {
     visit("pose", pose->rvec, pose->tvec, pose->matrix);
   }
+  visit(kOptionalLine, data.job.revisions.transport, data.job.revisions.studio, data.job.given);
 }
 
 template <class T>
@@ -90,7 +92,9 @@ void take_label(std::string_view bytes, const fs::path& file, Frame& frame, Shar
   }
   std::string_view rest = std::string_view{label}.substr(kFirstLine.size());
   for_each_line(frame, data, [&](std::string_view name, auto&... values) {
-    if (take_word(rest) != name || !(scan(rest, values) && ...)) throw damaged(file, "EXR", "its label is cut short");
+    const std::string_view word = take_word(rest);
+    if (word.empty() && name == kOptionalLine) return;
+    if (word != name || !(scan(rest, values) && ...)) throw damaged(file, "EXR", "its label is cut short");
   });
 }
 

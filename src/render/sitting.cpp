@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "render/checkpoint.hpp"
+#include "base/fault.hpp"
 #include "render/crew.hpp"
 
 namespace sfumato {
@@ -11,12 +11,13 @@ namespace {
 /// Minds the clock, the monitor, the checkpoint and the crew while the rounds run.
 class Leader {
  public:
-  Leader(Exposure& exposure, Rounds& rounds, const Sitting& sitting, Statistics& statistics)
+  Leader(Progress& progress, const Sitting& sitting, Statistics& statistics)
       : sitting_(sitting),
         statistics_(statistics),
-        progress_{exposure, rounds},
-        crew_(sitting.how.team, exposure, sitting.job) {
-    if (has_checkpoint()) resume(sitting.how.checkpoint, sitting.job, progress_);
+        progress_(progress),
+        crew_(sitting.how.team, progress.exposure, sitting.job),
+        checkpoint_(sitting.how.checkpoint) {
+    if (has_checkpoint()) checkpoint_ = resume(checkpoint_, sitting.job, progress_, sitting.on_warning);
     earlier_seconds_ = progress_.seconds;
   }
 
@@ -78,10 +79,18 @@ class Leader {
     return !is_interrupted_;
   }
 
+  /// A full disk must not cost the picture too, so the render goes on, and tries again at the next interval.
   void save() {
     progress_.seconds = seconds();
-    write_checkpoint(sitting_.how.checkpoint, sitting_.job, progress_);
-    has_unsaved_work_ = false;
+    try {
+      write_checkpoint(checkpoint_, sitting_.job, progress_);
+      has_unsaved_work_ = has_failed_to_save_ = false;
+    } catch (const std::exception&) {
+      const Diagnostic fault = current_fault();
+      if (!std::exchange(has_failed_to_save_, true)) {
+        sitting_.on_warning({{checkpoint_}, "the checkpoint is out of date: " + fault.problem, fault.remedy});
+      }
+    }
     saved_at_ = Clock::now();
   }
 
@@ -91,7 +100,7 @@ class Leader {
     return allowed ? seconds() / max(*allowed, 1e-9) : 0;
   }
   [[nodiscard]] bool is_out_of_time() const { return has_picture_ && share_of_time() >= 1; }
-  [[nodiscard]] bool has_checkpoint() const { return !sitting_.how.checkpoint.empty(); }
+  [[nodiscard]] bool has_checkpoint() const { return !checkpoint_.empty(); }
   [[nodiscard]] bool is_time_to_save() const {
     return has_checkpoint() && seconds_since(saved_at_) >= sitting_.how.checkpoint_every;
   }
@@ -100,21 +109,23 @@ class Leader {
   Clock::time_point saved_at_ = start_;
   const Sitting& sitting_;
   Statistics& statistics_;
-  Progress progress_;
+  Progress& progress_;
   Crew crew_;
+  std::filesystem::path checkpoint_;
   double earlier_seconds_ = 0;
   double done_ = 0;
   bool has_picture_ = false;  ///< Until then, running out of time does not stop a round.
   bool has_unsaved_work_ = false;
+  bool has_failed_to_save_ = false;
   bool is_interrupted_ = false;
 };
 
 }  // namespace
 
-bool run_rounds(Exposure& exposure, Rounds& rounds, const Sitting& sitting, Statistics& statistics) {
-  if (!sitting.only_helps()) return Leader{exposure, rounds, sitting, statistics}.run();
+bool run_rounds(Progress& progress, const Sitting& sitting, Statistics& statistics) {
+  if (!sitting.only_helps()) return Leader{progress, sitting, statistics}.run();
   const auto carry_on = [&] { return !sitting.on_progress || sitting.on_progress(0); };
-  return help_leader(*sitting.how.team, exposure, sitting.job, carry_on);
+  return help_leader(*sitting.how.team, progress.exposure, sitting.job, carry_on);
 }
 
 }  // namespace sfumato

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <functional>
 
-#include "render/fingerprint.hpp"
+#include "render/checkpoint.hpp"
 #include "render/rounds.hpp"
 #include "sfumato/render.hpp"
 
@@ -20,12 +20,13 @@ struct Sitting {
   LongRender how{};
   Fingerprint job{};  ///< Needed only with a checkpoint or a team.
   std::function<bool(double)> on_progress{};
+  WarningHandler on_warning{};
 
   /// Whether the picture is made in another process.
   [[nodiscard]] bool only_helps() const { return how.team != nullptr && how.team->rank() != 0; }
 };
 
-/// Gives `exposure` what `rounds` asks for. Returns false if `on_progress` stopped it, in any process.
-bool run_rounds(Exposure& exposure, Rounds& rounds, const Sitting& sitting, Statistics& statistics);
+/// Gives the exposure what the rounds ask for. Returns false if `on_progress` stopped it, in any process.
+bool run_rounds(Progress& progress, const Sitting& sitting, Statistics& statistics);
 
 }  // namespace sfumato

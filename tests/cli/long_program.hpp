@@ -35,7 +35,7 @@ class LongProgram : public Program {
 
   /// From its place in the format that docs/long-renders.md gives.
   [[nodiscard]] std::uint64_t camera_rays_saved() const {
-    constexpr std::size_t kOffset = 40 + 16 + 48 + 16;
+    constexpr std::size_t kOffset = 40 + 16 + 64 + 16;
     return exists(folder / "saved") ? load<std::uint64_t>(&read_file(folder / "saved").at(kOffset)) : 0;
   }
 

@@ -90,7 +90,12 @@ TEST_F(LongProgram, AFullDiskOrAnUnwritableFolderLeavesEarlierFilesWhole) {
   };
 
   const Words small_disk{"prlimit", "--fsize=5000"};
-  fails(small_disk, checkpoint, "out/saved: error: cannot write this file: File too large");
+  const Outcome unsaved =
+      run(Words{"prlimit", "--fsize=50000"} + kRender + checkpoint + Words{"--samples", "4", "-o", "kept.png"});
+  EXPECT_EQ(unsaved.status, 0);
+  EXPECT_TRUE(
+      has(unsaved.err, "out/saved: warning: the checkpoint is out of date: cannot write this file: File too large"));
+  EXPECT_TRUE(contents() == earlier && exists(folder / "kept.png"));
   fails(small_disk, {"-o", "out/a.exr"}, "out/a.exr: error: cannot write this file: File too large");
 
   fs::permissions(folder / "out", fs::perms::owner_write, fs::perm_options::remove);
@@ -98,6 +103,17 @@ TEST_F(LongProgram, AFullDiskOrAnUnwritableFolderLeavesEarlierFilesWhole) {
   fails(as_a_user, checkpoint, "out/saved: error: cannot write this file: Permission denied");
   fails(as_a_user, {"-o", "out/a.exr"}, "out/a.exr: error: cannot write this file: Permission denied");
   fs::permissions(folder / "out", fs::perms::owner_write, fs::perm_options::add);
+}
+
+TEST_F(LongProgram, TheDefaultPictureIsDenoisedInHalfAGigabyteOfAddresses) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "the sanitizer reserves terabytes";
+#endif
+  const Words job{SFUMATO_PROGRAM, "render", "wedge.obj", "--samples", "1", "--threads", "2", "-o", "a.png"};
+  const Outcome outcome = run(Words{"prlimit", "--as=512000000"} + job);
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_FALSE(has(outcome.err, "denoiser failed"));
+  EXPECT_TRUE(exists(folder / "a.png"));
 }
 
 TEST_F(LongProgram, ASequenceSkipsOnlyTheFramesThatAreFinishedAndCurrent) {

@@ -41,6 +41,24 @@ Scene crowd(std::size_t objects, std::size_t instances, std::size_t triangles, C
           .objects = std::vector(objects, object)};
 }
 
+TEST(Limits, TheDenoiserIsCountedAndWorksInTilesWhereMemoryIsShort) {
+  Scene scene = crowd(1, 1, 1);
+  scene.settings = {.size = Size{600, 380}, .transparent = true, .samples = 1};
+  std::vector<Diagnostic> warnings;
+  const Monitor monitor{.on_warning = [&](const Diagnostic& warning) { warnings.push_back(warning); }};
+  Renderer renderer{scene, monitor};
+  if (!warnings.empty()) GTEST_SKIP() << "this build has no denoiser";
+
+  Frame tiled;
+  {
+    const MemoryCap cap{60e6};
+    EXPECT_TRUE(fails_with("not enough memory for a denoised picture", [&] { render(scene); }));
+    tiled = renderer.render(0);
+  }
+  EXPECT_TRUE(tiled.statistics.denoised);
+  EXPECT_TRUE(tiled.color.pixels == renderer.render(0).color.pixels);
+}
+
 TEST(Limits, InstancesAreCountedOverAllObjects) {
   EXPECT_TRUE(fails_with("50010000 instances of meshes", [] { render(crowd(6000, 10'000, 1)); }));
 }
