@@ -19,14 +19,10 @@ function(sfumato_layer name)
   set_property(GLOBAL APPEND PROPERTY SFUMATO_LAYERS sfumato_${name})
 endfunction()
 
-add_subdirectory(src/base)
-add_subdirectory(src/sampling)
-add_subdirectory(src/optics)
-add_subdirectory(src/scene)
-add_subdirectory(src/io)
-add_subdirectory(src/compile)
-add_subdirectory(src/trace)
-add_subdirectory(src/render)
+foreach(folder util sampler color texture bsdf camera light scene geometry io accel compile guiding film kernel
+               distributed render)
+  add_subdirectory(src/${folder})
+endforeach()
 
 # What programs link: the public headers, and every layer behind them.
 add_library(sfumato INTERFACE)

@@ -1,7 +1,3 @@
-find_package(embree REQUIRED)
-
 sfumato_layer(compile
-  SOURCES compiled_scene.cpp cutout.cpp emitters.cpp light_tree.cpp materials.cpp mesh.cpp mesh_group.cpp precision.cpp
-          shape_set.cpp sky.cpp tessellate.cpp
-  LINKS sfumato_optics sfumato_scene embree)
-target_compile_definitions(sfumato_compile PUBLIC SFUMATO_EMBREE=${embree_VERSION_MAJOR})
+  SOURCES compiled_scene.cpp emitters.cpp materials.cpp precision.cpp
+  LINKS sfumato_accel sfumato_bsdf sfumato_camera sfumato_light sfumato_sampler)

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "base/require.hpp"
-#include "compile/tessellate.hpp"
+#include "geometry/tessellate.hpp"
+#include "util/require.hpp"
 
 namespace sfumato {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 /// Holes are Embree's work, and only triangles can be sampled as lights of any form.
 bool needs_triangles(const PosedShape& shape) {
   const Material& material = *shape.appearance.material;
-  return has_holes(material) || (is_lamp(material) && !EmitterCollector::can_sample(shape));
+  return has_alpha(material) || (is_emissive(material) && !EmitterCollector::can_sample(shape));
 }
 
 Surface<float>& add_surface(CompiledScene& scene, const Appearance& appearance, const Track<float>& track,
@@ -22,11 +22,11 @@ Surface<float>& add_surface(CompiledScene& scene, const Appearance& appearance, 
   const std::uint32_t number = scene.materials.add(*appearance.material);
   const CompiledMaterial& material = scene.materials[number];
   const std::uint32_t flags = static_cast<std::uint32_t>(material.kind) | (mesh != nullptr ? kMesh : 0) |
-                              (is_lamp(*appearance.material) || appearance.material->unlit ? kGlows : 0) |
+                              (is_emissive(*appearance.material) || appearance.material->unlit ? kEmissive : 0) |
                               (appearance.shadow_catcher ? kCatchesShadows : 0) |
                               (material.textures.empty() ? 0 : kTextured) |
                               (material.tangent_uv_set == 1 ? kTangentsFollowSecondUv : 0) |
-                              (has(material.values.substrate.flags, material_flag::kHasFinish) ? kHasFinish : 0);
+                              (has(material.values.base.flags, material_flag::kHasLayers) ? kHasLayers : 0);
   scene.surface_flags.push_back(flags);
   scene.meshes.push_back(mesh);
   scene.ids.push_back(appearance.id);
@@ -34,47 +34,48 @@ Surface<float>& add_surface(CompiledScene& scene, const Appearance& appearance, 
 }
 
 void add_shapes(CompiledScene& scene, EmitterCollector& emitters, std::span<const PosedShape> posed_shapes) {
-  std::vector<SimpleShape> shapes;
+  std::vector<AnalyticShape> shapes;
   for (const PosedShape& posed : posed_shapes) {
     const Track<float> track = scene.poses.add(posed.motion);
     shapes.emplace_back(posed.type, track, scene.poses, scene.surfaces.size());
     Surface<float>& surface = add_surface(scene, posed.appearance, track, nullptr);
     surface.shape_type = static_cast<std::uint32_t>(posed.type);
-    if (is_lamp(*posed.appearance.material)) surface.first_emitter = emitters.add_shape(posed);
+    if (is_emissive(*posed.appearance.material)) surface.first_emitter = emitters.add_shape(posed);
   }
-  scene.shapes = ShapeSet{std::move(shapes)};
+  scene.shapes = AnalyticBvh{std::move(shapes)};
 }
 
 void add_group(CompiledScene& scene, EmitterCollector& emitters, std::span<const PosedMesh* const> meshes,
-               const std::shared_ptr<const MeshGroup>& group) {
+               const std::shared_ptr<const MeshBvh>& group) {
   scene.groups.push_back({group, static_cast<std::uint32_t>(scene.surfaces.size())});
   for (std::size_t i = 0; i < meshes.size(); ++i) {
     const CompiledMesh* mesh = &group->mesh(i);
     const Material& material = *meshes[i]->appearance.material;
     const Track<float> track = group->is_baked(i) ? PoseTable::kIdentity : scene.poses.add(meshes[i]->motion);
     Surface<float>& surface = add_surface(scene, meshes[i]->appearance, track, mesh);
-    if (is_lamp(material) && mesh->source->topology == Topology::kTriangles &&
-        !Cutout::is_needed(*mesh->source, material)) {
+    if (is_emissive(material) && mesh->source->topology == Topology::kTriangles &&
+        !AlphaTest::is_needed(*mesh->source, material)) {
       surface.first_emitter = emitters.add_mesh(*mesh, material, track, scene.surfaces.size() - 1);
     }
   }
 }
 
-void require_room_for_lights(const Shot& shot) {
-  constexpr double kBytesOfTriangle = sizeof(Emitter<float>) + 3 * sizeof(LightCluster<float>);
+void require_room_for_lights(const PosedScene& posed_scene) {
+  constexpr double kBytesOfTriangle = sizeof(Emitter<float>) + 3 * sizeof(LightBvhNode<float>);
   double triangles = 0;
-  for (const PosedMesh& posed : shot.meshes) {
+  for (const PosedMesh& posed : posed_scene.meshes) {
     const Material& material = *posed.appearance.material;
-    if (is_lamp(material) && !material.emission.texture) triangles += double(posed.mesh->indices.size()) / 3;
+    if (is_emissive(material) && !material.emission.texture) triangles += double(posed.mesh->indices.size()) / 3;
   }
   require_memory(triangles * kBytesOfTriangle, "the triangles that glow", {});
 }
 
-bool has_motion(const Shot& shot) {
+bool has_motion(const PosedScene& posed_scene) {
   const auto moves = [](const auto& thing) { return thing.motion.size() > 1; };
   const auto deforms = [](const PosedMesh& mesh) { return mesh.deformations.size() > 1; };
-  return moves(shot.camera) || std::ranges::any_of(shot.shapes, moves) || std::ranges::any_of(shot.lights, moves) ||
-         std::ranges::any_of(shot.meshes, moves) || std::ranges::any_of(shot.meshes, deforms);
+  return moves(posed_scene.camera) || std::ranges::any_of(posed_scene.shapes, moves) ||
+         std::ranges::any_of(posed_scene.lights, moves) || std::ranges::any_of(posed_scene.meshes, moves) ||
+         std::ranges::any_of(posed_scene.meshes, deforms);
 }
 
 Basis<float> turned_about_y(double degrees) {
@@ -103,38 +104,38 @@ bool CompiledScene::any_surface(std::uint32_t flags) const {
   return std::ranges::any_of(surface_flags, [&](std::uint32_t own) { return has(own, flags); });
 }
 
-CompiledScene SceneCompiler::compile(Shot shot, Method method) {
-  for (const PosedShape& shape : shot.shapes) {
+CompiledScene SceneCompiler::compile(PosedScene posed_scene, Method method) {
+  for (const PosedShape& shape : posed_scene.shapes) {
     if (!needs_triangles(shape)) continue;
     std::shared_ptr<const Mesh>& mesh = tessellations_[shape.type];
     if (!mesh) mesh = tessellate(shape.type);
-    shot.meshes.push_back({mesh, {}, shape.motion, shape.appearance});
+    posed_scene.meshes.push_back({mesh, {}, shape.motion, shape.appearance});
   }
-  std::erase_if(shot.shapes, needs_triangles);
-  require_room_for_lights(shot);
+  std::erase_if(posed_scene.shapes, needs_triangles);
+  require_room_for_lights(posed_scene);
 
-  const std::vector<Bounds<double>> bounds = bounds_of_things(shot, mesh_bounds_);
-  const double advance = bring_orthographic_camera_near(shot.camera, bounds);
-  require_span(shot.camera, bounds);
-  CompiledScene scene{working_origin(shot.camera, bounds)};
+  const std::vector<Bounds<double>> bounds = bounds_of_things(posed_scene, mesh_bounds_);
+  const double advance = bring_orthographic_camera_near(posed_scene.camera, bounds);
+  require_span(posed_scene.camera, bounds);
+  CompiledScene scene{working_origin(posed_scene.camera, bounds)};
   scene.camera_advance = static_cast<float>(advance);
-  scene.has_motion = has_motion(shot);
-  scene.camera = optics_of(shot.camera, shot.size);
-  scene.camera_track = scene.poses.add(shot.camera.motion);
+  scene.has_motion = has_motion(posed_scene);
+  scene.camera = optics_of(posed_scene.camera, posed_scene.size);
+  scene.camera_track = scene.poses.add(posed_scene.camera.motion);
 
-  EmitterCollector emitters{scene.poses, emitter_memory_};
-  add_shapes(scene, emitters, shot.shapes);
+  EmitterCollector emitters{scene.poses, emitter_cache_};
+  add_shapes(scene, emitters, posed_scene.shapes);
 
   // One moving thing would slow every ray in its Embree scene, and have it built again for each frame.
   std::vector<const PosedMesh*> still;
   std::vector<const PosedMesh*> moving;
-  for (const PosedMesh& mesh : shot.meshes) {
+  for (const PosedMesh& mesh : posed_scene.meshes) {
     (mesh.motion.size() == 1 && mesh.deformations.empty() ? still : moving).push_back(&mesh);
   }
-  const auto renew = [&](std::shared_ptr<MeshGroup>& kept, std::span<const PosedMesh* const> meshes, bool may_edit) {
-    std::shared_ptr<MeshGroup> group = std::move(kept);  // so that one that fails is not kept
+  const auto renew = [&](std::shared_ptr<MeshBvh>& kept, std::span<const PosedMesh* const> meshes, bool may_edit) {
+    std::shared_ptr<MeshBvh> group = std::move(kept);  // so that one that fails is not kept
     if (meshes.empty()) return;
-    if (!group) group = std::make_shared<MeshGroup>(device());
+    if (!group) group = std::make_shared<MeshBvh>(device());
     group->hold(meshes, scene.poses, may_edit);
     add_group(scene, emitters, meshes, group);
     kept = group;
@@ -144,22 +145,23 @@ CompiledScene SceneCompiler::compile(Shot shot, Method method) {
         renew(still_, still, expects_edits_);
         renew(moving_, moving, false);
       },
-      [&] { scene.sky = sky_of(shot.environment, method); });
+      [&] { scene.environment = environment_light_of(posed_scene.environment, method); });
 
-  scene.sky_basis = turned_about_y(shot.environment.rotate);
-  emitters.add_sky(*scene.sky);
-  for (const PosedLight& light : shot.lights) emitters.add_lamp(light);
+  scene.environment_basis = turned_about_y(posed_scene.environment.rotate);
+  emitters.add_environment(*scene.environment);
+  for (const PosedLight& light : posed_scene.lights) emitters.add_lamp(light);
   scene.lights = std::move(emitters).finish();
   return scene;
 }
 
-std::shared_ptr<const Sky> SceneCompiler::sky_of(const Environment& environment, Method method) {
+std::shared_ptr<const EnvironmentLight> SceneCompiler::environment_light_of(const Environment& environment,
+                                                                            Method method) {
   const std::tuple source{environment.map, environment.color, environment.strength, method};
-  if (!sky_ || source != sky_source_) {
-    sky_ = std::make_shared<Sky>(environment, method == Method::kPath);
-    sky_source_ = source;
+  if (!environment_ || source != environment_source_) {
+    environment_ = std::make_shared<EnvironmentLight>(environment, method == Method::kPath);
+    environment_source_ = source;
   }
-  return sky_;
+  return environment_;
 }
 
 RTCDevice SceneCompiler::device() {

@@ -5,41 +5,41 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/stop.hpp"
+#include "light/light_sampling.hpp"
 #include "math/warp.hpp"
-#include "optics/lights.hpp"
-#include "sampling/sobol.hpp"
+#include "sampler/sobol.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {
 
 using namespace emitter_flag;
-using Cluster = LightCluster<float>;
+using LightNode = LightBvhNode<float>;
 
 /// A flat light at one moment, with the sphere that holds it.
-struct Glimpse {
+struct LightExtent {
   Vec3<float> centre;
   float radius;
   Vec3<float> area;  ///< Its axis, as long as its area; or of unit length if it has none.
 };
 
 /// One leaf for a light of unit strength at all these moments, and those between.
-Cluster bound(std::span<const Glimpse> glimpses) {
-  Cluster leaf{};
+LightNode bound(std::span<const LightExtent> extents) {
+  LightNode leaf{};
   Bounds<float> centres;
-  for (const Glimpse& glimpse : glimpses) centres.add(glimpse.centre);
+  for (const LightExtent& extent : extents) centres.add(extent.centre);
   leaf.centre = centres.centre();
-  leaf.axis = normalize(glimpses[glimpses.size() / 2].area);
+  leaf.axis = normalize(extents[extents.size() / 2].area);
   leaf.back = 1;
-  for (const Glimpse& glimpse : glimpses) {
-    leaf.radius = max(leaf.radius, length(glimpse.centre - leaf.centre) + glimpse.radius);
-    leaf.spread = max(leaf.spread, 1.1f * length(normalize(glimpse.area) - leaf.axis));
-    leaf.intensity = max(leaf.intensity, length(glimpse.area));
+  for (const LightExtent& extent : extents) {
+    leaf.radius = max(leaf.radius, length(extent.centre - leaf.centre) + extent.radius);
+    leaf.spread = max(leaf.spread, 1.1f * length(normalize(extent.area) - leaf.axis));
+    leaf.intensity = max(leaf.intensity, length(extent.area));
   }
   return leaf;
 }
 
-Glimpse glimpse_of(const Emitter<float>& emitter, const Affine<float>& pose) {
+LightExtent extent_of(const Emitter<float>& emitter, const Affine<float>& pose) {
   const Vec3<float> back = normalize(pose.z);
   if (has(emitter.flags, kSun)) return {back * kFarAway, sqrt(2 * emitter.inner) * kFarAway, -back};
   if (has(emitter.flags, kPoint)) return {pose.origin, 0, -back};
@@ -66,7 +66,7 @@ float mean_texel(const Mesh& mesh, std::size_t triangle, const TextureView& text
   return sum / taps.size();
 }
 
-Glimpse glimpse_triangle(const CompiledMesh& mesh, std::size_t triangle, float time, const Affine<float>& pose) {
+LightExtent triangle_extent(const CompiledMesh& mesh, std::size_t triangle, float time, const Affine<float>& pose) {
   const float place = time * to_float(mesh.steps - 1);
   const std::size_t before = to_uint(place);
   const std::size_t after = min<std::size_t>(before + 1, mesh.steps - 1);
@@ -84,7 +84,7 @@ Glimpse glimpse_triangle(const CompiledMesh& mesh, std::size_t triangle, float t
 }
 
 /// `leaf` is of unit strength.
-Cluster lit_by(const Emitter<float>& emitter, Cluster leaf) {
+LightNode lit_by(const Emitter<float>& emitter, LightNode leaf) {
   leaf.intensity *= luminance(emitter.strength);
   leaf.back = has(emitter.flags, kTwoSided) ? -1 : 1;
   return leaf;
@@ -104,7 +104,7 @@ constexpr Affine<double> kShapeToLight{{1, 0, 0}, {0, 0, 1}, {0, 1, 0}, {}};
 
 }  // namespace
 
-std::uint32_t EmitterCollector::add(const Emitter<float>& emitter, Cluster leaf) {
+std::uint32_t EmitterCollector::add(const Emitter<float>& emitter, LightNode leaf) {
   leaf.emitter = next_number_++;
   emitters_.push_back(emitter);
   sources_.back().push_back(lit_by(emitter, leaf));
@@ -112,9 +112,9 @@ std::uint32_t EmitterCollector::add(const Emitter<float>& emitter, Cluster leaf)
 }
 
 std::uint32_t EmitterCollector::add_posed(const Emitter<float>& emitter) {
-  std::vector<Glimpse> glimpses;
-  for (const Affine<float>& pose : poses_.steps(emitter.track)) glimpses.push_back(glimpse_of(emitter, pose));
-  Cluster leaf = bound(glimpses);
+  std::vector<LightExtent> extents;
+  for (const Affine<float>& pose : poses_.steps(emitter.track)) extents.push_back(extent_of(emitter, pose));
+  LightNode leaf = bound(extents);
   if (has(emitter.flags, kSun)) leaf.intensity = square(kFarAway);
 
   if (has(emitter.flags, kPoint) && emitter.outer > -1) {
@@ -172,17 +172,17 @@ void EmitterCollector::add_lamp(const PosedLight& light) {
   if (lamp.type == LightType::kSun && emitter.inner > 0) lights_.suns.push_back(number);
 }
 
-void EmitterCollector::add_sky(const Sky& sky) {
+void EmitterCollector::add_environment(const EnvironmentLight& environment) {
   constexpr float kMeanCosine = 0.35f;
   Emitter<float> emitter{};
   emitter.strength = splat(1.f);
-  emitter.flags = kSky;
-  Cluster leaf{};
+  emitter.flags = kEnvironment;
+  LightNode leaf{};
   leaf.radius = kFarAway;
   leaf.spread = 1;
-  leaf.intensity = kMeanCosine * sky.sampled_light * square(kFarAway);
+  leaf.intensity = kMeanCosine * environment.sampled_light * square(kFarAway);
   sources_.emplace_back();
-  lights_.sky = add(emitter, leaf);
+  lights_.environment = add(emitter, leaf);
 }
 
 bool EmitterCollector::can_sample(const PosedShape& shape) {
@@ -221,42 +221,42 @@ std::uint32_t EmitterCollector::add_shape(const PosedShape& shape) {
   return first;
 }
 
-void EmitterCollector::renew(EmitterMemory::Glow& glow, const CompiledMesh& mesh, const Material& material,
+void EmitterCollector::renew(EmitterCache::EmissiveMesh& emissive, const CompiledMesh& mesh, const Material& material,
                              const Track<float>& track) {
   const std::optional<Texture>& map = material.emission.texture;
   const std::optional<TextureView> texture = map ? std::optional{TextureView{*map}} : std::nullopt;
-  if (glow.mesh != mesh.source || glow.texture != texture) {
+  if (emissive.mesh != mesh.source || emissive.texture != texture) {
     std::vector<float> means(texture ? mesh.primitives() : 0);
     tbb::parallel_for(std::size_t{0}, means.size(), [&](auto i) { means[i] = mean_texel(*mesh.source, i, *texture); });
-    glow = {mesh.source, map ? map->bitmap : nullptr, texture, std::move(means), 0, {}, {}};
+    emissive = {mesh.source, map ? map->bitmap : nullptr, texture, std::move(means), 0, {}, {}};
   }
   const std::span<const Affine<float>> poses = poses_.steps(track);
-  if (glow.compiled == mesh.serial && std::ranges::equal(glow.poses, poses)) return;
+  if (emissive.compiled == mesh.serial && std::ranges::equal(emissive.poses, poses)) return;
 
-  memory_->seeds.clear();
+  cache_->bvh_inputs.clear();
   const std::uint32_t segments = max(to_uint(track.segments), mesh.steps - 1);
-  std::vector<Glimpse> glimpses(segments + 1);
+  std::vector<LightExtent> extents(segments + 1);
   LightSource leaves;
   for (std::uint32_t triangle = 0; triangle < mesh.primitives(); ++triangle) {
     check_stop_in_loop();
-    if (texture && glow.texel_means[triangle] == 0) continue;
+    if (texture && emissive.texel_means[triangle] == 0) continue;
     for (std::uint32_t step = 0; step <= segments; ++step) {
       const float time = to_float(step) / to_float(max(segments, 1));
-      glimpses[step] = glimpse_triangle(mesh, triangle, time, pose_at(poses_.data(), track, time));
+      extents[step] = triangle_extent(mesh, triangle, time, pose_at(poses_.data(), track, time));
     }
-    Cluster& leaf = leaves.emplace_back(bound(glimpses));
-    if (texture) leaf.intensity *= glow.texel_means[triangle];
+    LightNode& leaf = leaves.emplace_back(bound(extents));
+    if (texture) leaf.intensity *= emissive.texel_means[triangle];
     leaf.emitter = triangle;
   }
-  glow.leaves = std::move(leaves);
-  glow.poses.assign(poses.begin(), poses.end());
-  glow.compiled = mesh.serial;
+  emissive.leaves = std::move(leaves);
+  emissive.poses.assign(poses.begin(), poses.end());
+  emissive.compiled = mesh.serial;
 }
 
 std::uint32_t EmitterCollector::add_mesh(const CompiledMesh& mesh, const Material& material, const Track<float>& track,
                                          std::uint32_t surface) {
-  if (memory_->glows.size() == meshes_.size()) memory_->glows.emplace_back();
-  renew(memory_->glows[meshes_.size()], mesh, material, track);
+  if (cache_->emissive_meshes.size() == meshes_.size()) cache_->emissive_meshes.emplace_back();
+  renew(cache_->emissive_meshes[meshes_.size()], mesh, material, track);
   meshes_.push_back({static_cast<std::uint32_t>(emitters_.size()), static_cast<std::uint32_t>(sources_.size())});
   sources_.emplace_back();
 
@@ -267,7 +267,7 @@ std::uint32_t EmitterCollector::add_mesh(const CompiledMesh& mesh, const Materia
   return std::exchange(next_number_, next_number_ + mesh.primitives());
 }
 
-LightForest EmitterCollector::plant() {
+LightBvh EmitterCollector::build_bvh() {
   std::vector<Emitter<float>> all;
   all.reserve(next_number_);
   auto next = emitters_.begin();
@@ -275,32 +275,32 @@ LightForest EmitterCollector::plant() {
     all.insert(all.end(), next, emitters_.begin() + meshes_[i].emitter);
     next = emitters_.begin() + meshes_[i].emitter;
     Emitter<float> emitter = *next++;
-    const EmitterMemory::Glow& glow = memory_->glows[i];
-    for (Cluster leaf : glow.leaves) {
+    const EmitterCache::EmissiveMesh& emissive = cache_->emissive_meshes[i];
+    for (LightNode leaf : emissive.leaves) {
       leaf.emitter += all.size();
       sources_[meshes_[i].source].push_back(lit_by(emitter, leaf));
     }
-    for (; emitter.primitive < glow.mesh->indices.size() / 3; ++emitter.primitive) all.push_back(emitter);
+    for (; emitter.primitive < emissive.mesh->indices.size() / 3; ++emitter.primitive) all.push_back(emitter);
   }
   all.insert(all.end(), next, emitters_.end());
-  return plant_forest(std::move(all), std::move(sources_));
+  return build_light_bvh(std::move(all), std::move(sources_));
 }
 
 Lights EmitterCollector::finish() && {
-  std::string seeds;
+  std::string bvh_inputs;
   const auto note = [&](const auto& records) {
-    seeds += std::to_string(records.size()) + ':';
-    seeds.append(reinterpret_cast<const char*>(records.data()), std::span{records}.size_bytes());
+    bvh_inputs += std::to_string(records.size()) + ':';
+    bvh_inputs.append(reinterpret_cast<const char*>(records.data()), std::span{records}.size_bytes());
   };
   note(emitters_);
   note(meshes_);
   std::ranges::for_each(sources_, note);
-  memory_->glows.resize(meshes_.size());
-  if (seeds != memory_->seeds) memory_->forest = plant();
-  memory_->seeds = std::move(seeds);
+  cache_->emissive_meshes.resize(meshes_.size());
+  if (bvh_inputs != cache_->bvh_inputs) cache_->bvh = build_bvh();
+  cache_->bvh_inputs = std::move(bvh_inputs);
 
-  lights_.forest = memory_->forest;
-  lights_.shapes = ShapeSet{std::move(shapes_)};
+  lights_.bvh = cache_->bvh;
+  lights_.shapes = AnalyticBvh{std::move(shapes_)};
   return std::move(lights_);
 }
 

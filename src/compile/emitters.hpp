@@ -5,26 +5,26 @@
 #include <string>
 #include <vector>
 
-#include "compile/light_tree.hpp"
-#include "compile/mesh.hpp"
-#include "compile/poses.hpp"
-#include "compile/shape_set.hpp"
-#include "compile/sky.hpp"
-#include "optics/texture.hpp"
+#include "accel/analytic_bvh.hpp"
+#include "geometry/compiled_mesh.hpp"
+#include "geometry/pose_table.hpp"
+#include "light/environment_light.hpp"
+#include "light/light_bvh.hpp"
+#include "texture/texture.hpp"
 
 namespace sfumato {
 
 struct Lights {
-  LightForest forest;
-  ShapeSet shapes;                  ///< Of the lamps that a ray can meet, with their emitters as ids.
+  LightBvh bvh;
+  AnalyticBvh shapes;               ///< Of the lamps that a ray can meet, with their emitters as ids.
   std::vector<std::uint32_t> suns;  ///< The emitters of those that have a size.
-  std::uint32_t sky = 0;            ///< Its emitter.
+  std::uint32_t environment = 0;    ///< Its emitter.
   bool any_visible = false;         ///< To the camera.
 };
 
 /// What one shot's collector leaves for the next: all that takes a pass over glowing triangles.
-struct EmitterMemory {
-  struct Glow {
+struct EmitterCache {
+  struct EmissiveMesh {
     std::shared_ptr<const Mesh> mesh;
     std::shared_ptr<const Bitmap> bitmap;
     std::optional<TextureView> texture;
@@ -35,22 +35,22 @@ struct EmitterMemory {
     LightSource leaves;  ///< Of the triangles that are not black, at unit strength, numbered from 0.
   };
 
-  std::vector<Glow> glows;  ///< In the order of add_mesh().
-  std::string seeds;        ///< The bytes of all else that the forest grew from; empty if it is out of date.
-  LightForest forest;
+  std::vector<EmissiveMesh> emissive_meshes;  ///< In the order of add_mesh().
+  std::string bvh_inputs;  ///< The bytes of all else that the forest grew from; empty if it is out of date.
+  LightBvh bvh;
 };
 
 /// Gathers lamps, glowing surfaces and the sky as emitters. Emitter 0 stands for none.
 class EmitterCollector {
  public:
-  explicit EmitterCollector(PoseTable& poses, std::shared_ptr<EmitterMemory> memory = std::make_shared<EmitterMemory>())
-      : poses_(poses), memory_(std::move(memory)) {}
+  explicit EmitterCollector(PoseTable& poses, std::shared_ptr<EmitterCache> cache = std::make_shared<EmitterCache>())
+      : poses_(poses), cache_(std::move(cache)) {}
 
   /// Whether add_shape takes it. Other glowing shapes must become meshes.
   static bool can_sample(const PosedShape& shape);
 
   void add_lamp(const PosedLight& light);
-  void add_sky(const Sky& sky);
+  void add_environment(const EnvironmentLight& environment);
   /// These return the first emitter: a box has one for each face, and a mesh one for each triangle.
   std::uint32_t add_shape(const PosedShape& shape);
   std::uint32_t add_mesh(const CompiledMesh& mesh, const Material& material, const Track<float>& track,
@@ -64,20 +64,21 @@ class EmitterCollector {
     std::uint32_t emitter, source;
   };
 
-  void renew(EmitterMemory::Glow& glow, const CompiledMesh& mesh, const Material& material, const Track<float>& track);
-  LightForest plant();
+  void renew(EmitterCache::EmissiveMesh& emissive, const CompiledMesh& mesh, const Material& material,
+             const Track<float>& track);
+  LightBvh build_bvh();
 
   /// Adds to the latest source, and returns the emitter's number.
-  std::uint32_t add(const Emitter<float>& emitter, LightCluster<float> leaf);
+  std::uint32_t add(const Emitter<float>& emitter, LightBvhNode<float> leaf);
   std::uint32_t add_posed(const Emitter<float>& emitter);
 
   PoseTable& poses_;
-  std::shared_ptr<EmitterMemory> memory_;
+  std::shared_ptr<EmitterCache> cache_;
   std::uint32_t next_number_ = 1;
   std::vector<MeshEntry> meshes_;
   std::vector<Emitter<float>> emitters_{Emitter<float>{}};
   std::vector<LightSource> sources_;
-  std::vector<SimpleShape> shapes_;
+  std::vector<AnalyticShape> shapes_;
   Lights lights_;
 };
 

@@ -28,7 +28,7 @@ class Binder {
     add(*texture, 0, &texel, 3);
     compiled_.tangent_uv_set = texture->uv_set;
   }
-  void bind(Bump<float>& bump, const Textured<float>& source) {
+  void bind(NormalMapSample<float>& bump, const Textured<float>& source) {
     bind(bump.texel, source.texture, {0.5f, 0.5f, 1});
     bump.scale = source.factor;
   }
@@ -44,7 +44,7 @@ class Binder {
   CompiledMaterial& compiled_;
 };
 
-bool has_finish(const Material& material) {
+bool has_layers(const Material& material) {
   return material.normal.texture || material.clearcoat.factor > 0 || max_part(to_vec(material.sheen.factor)) > 0 ||
          material.anisotropy.factor > 0 || material.iridescence.factor > 0;
 }
@@ -58,12 +58,12 @@ Rgb<float> absorption_of(const Material& material) {
 std::uint32_t flags_of(const Material& material) {
   using namespace material_flag;
   return (material.thin ? kThin : 0) | (material.unlit ? kUnlit : 0) | (material.emits_from_back ? kEmitsFromBack : 0) |
-         (has_finish(material) ? kHasFinish : 0) | (max_part(absorption_of(material)) > 0 ? kAbsorbs : 0);
+         (has_layers(material) ? kHasLayers : 0) | (max_part(absorption_of(material)) > 0 ? kAbsorbs : 0);
 }
 
 MaterialKind kind_of(const Material& material) {
   if (material.transmission.factor > 0) return MaterialKind::kGlass;
-  if (has_finish(material)) return MaterialKind::kLayered;
+  if (has_layers(material)) return MaterialKind::kLayered;
   return material.specular.factor > 0 || material.metallic.factor > 0 ? MaterialKind::kGlossy : MaterialKind::kMatte;
 }
 
@@ -86,30 +86,30 @@ CompiledMaterial compile(const Material& material) {
   compiled.kind = kind_of(material);
   Binder binder{compiled};
 
-  Substrate<float>& substrate = compiled.values.substrate;
-  binder.bind(substrate.color, material.color);
-  binder.bind(substrate.roughness, material.roughness);
-  binder.bind(substrate.metallic, material.metallic);
-  binder.bind(substrate.specular_color, material.specular_color);
-  binder.bind(substrate.specular, material.specular);
-  binder.bind(substrate.transmission, material.transmission);
-  binder.bind(substrate.emission, material.emission);
-  substrate.ior = material.ior == 0 ? 1e4f : material.ior;  // glTF writes 0 for an infinite index
-  substrate.flags = flags_of(material);
+  BaseParameters<float>& base = compiled.values.base;
+  binder.bind(base.color, material.color);
+  binder.bind(base.roughness, material.roughness);
+  binder.bind(base.metallic, material.metallic);
+  binder.bind(base.specular_color, material.specular_color);
+  binder.bind(base.specular, material.specular);
+  binder.bind(base.transmission, material.transmission);
+  binder.bind(base.emission, material.emission);
+  base.ior = material.ior == 0 ? 1e4f : material.ior;  // glTF writes 0 for an infinite index
+  base.flags = flags_of(material);
 
-  Finish<float>& finish = compiled.values.finish;
-  binder.bind(finish.anisotropy, material.anisotropy.texture, {1, 0.5f, 1});
-  finish.anisotropy.z = material.anisotropy.factor;
-  finish.anisotropy_rotation = static_cast<float>(radians(std::remainder(material.anisotropy_rotation, 360)));
-  binder.bind(finish.coat_bump, material.clearcoat_normal);
-  binder.bind(finish.bump, material.normal);
-  binder.bind(finish.sheen, material.sheen);
-  binder.bind(finish.sheen_roughness, material.sheen_roughness);
-  binder.bind(finish.coat, material.clearcoat);
-  binder.bind(finish.coat_roughness, material.clearcoat_roughness);
-  binder.bind(finish.film, material.iridescence);
-  binder.bind(finish.film_thickness, material.iridescence_thickness);
-  finish.film_ior = material.iridescence_ior;
+  LayerParameters<float>& layers = compiled.values.layers;
+  binder.bind(layers.anisotropy, material.anisotropy.texture, {1, 0.5f, 1});
+  layers.anisotropy.z = material.anisotropy.factor;
+  layers.anisotropy_rotation = static_cast<float>(radians(std::remainder(material.anisotropy_rotation, 360)));
+  binder.bind(layers.coat_bump, material.clearcoat_normal);
+  binder.bind(layers.bump, material.normal);
+  binder.bind(layers.sheen, material.sheen);
+  binder.bind(layers.sheen_roughness, material.sheen_roughness);
+  binder.bind(layers.coat, material.clearcoat);
+  binder.bind(layers.coat_roughness, material.clearcoat_roughness);
+  binder.bind(layers.film, material.iridescence);
+  binder.bind(layers.film_thickness, material.iridescence_thickness);
+  layers.film_ior = material.iridescence_ior;
   return compiled;
 }
 
@@ -120,13 +120,13 @@ std::uint32_t MaterialTable::add(const Material& material) {
   if (!is_new) return entry->second;
 
   MaterialValues& values = materials_.emplace_back(compile(material)).values;
-  if (values.substrate.transmission > 0) values.substrate.glass_table = glass_table(values.substrate.ior);
+  if (values.base.transmission > 0) values.base.glass_table = glass_table(values.base.ior);
   // Each table is made once, and only if it is needed. Here all threads can help, as they could not once tracing.
   if (materials_.back().kind != MaterialKind::kMatte) {
     static const std::vector<AlbedoEntry> reflection = tabulate_reflection_albedo();
     reflection_albedo_ = reflection.data();
   }
-  if (max_part(values.finish.sheen) > 0) {
+  if (max_part(values.layers.sheen) > 0) {
     static const std::vector<AlbedoEntry> sheen = tabulate_sheen_albedo();
     sheen_albedo_ = sheen.data();
   }
@@ -145,9 +145,9 @@ std::uint32_t MaterialTable::glass_table(float ior) {
 
 AlbedoTables MaterialTable::albedo_tables() const { return {reflection_albedo_, glass_albedo_.data(), sheen_albedo_}; }
 
-bool is_lamp(const Material& material) { return max_part(to_vec(material.emission.factor)) > 0 && !material.unlit; }
+bool is_emissive(const Material& material) { return max_part(to_vec(material.emission.factor)) > 0 && !material.unlit; }
 
-bool has_holes(const Material& material) {
+bool has_alpha(const Material& material) {
   return material.opacity.texture || material.opacity.factor < material.opacity_cutoff.value_or(1);
 }
 

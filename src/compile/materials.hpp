@@ -4,15 +4,15 @@
 #include <unordered_map>
 #include <vector>
 
-#include "optics/albedo_table.hpp"
-#include "optics/material.hpp"
-#include "optics/texture.hpp"
+#include "bsdf/albedo_table.hpp"
+#include "bsdf/parameters.hpp"
+#include "texture/texture.hpp"
 
 namespace sfumato {
 
 struct MaterialValues {
-  Substrate<float> substrate;
-  Finish<float> finish;
+  BaseParameters<float> base;
+  LayerParameters<float> layers;
 };
 
 /// Multiplies `count` words of MaterialValues, from `word` on, by as many channels of a texture, from `channel` on.
@@ -61,8 +61,8 @@ class MaterialTable {
 };
 
 /// Whether it gives light of its own that is worth aiming shadow rays at.
-bool is_lamp(const Material& material);
+bool is_emissive(const Material& material);
 /// Whether rays may pass through it untouched, here and there.
-bool has_holes(const Material& material);
+bool has_alpha(const Material& material);
 
 }  // namespace sfumato

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/stop.hpp"
-#include "scene/extent.hpp"
+#include "scene/studio/extent.hpp"
 #include "sfumato/error.hpp"
 #include "sfumato/limits.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {
@@ -36,10 +36,10 @@ Vec3<double> rounded(const Vec3<double>& point, double scale) {
 
 }  // namespace
 
-std::vector<Bounds<double>> bounds_of_things(const Shot& shot, MeshBounds& known) {
+std::vector<Bounds<double>> bounds_of_things(const PosedScene& posed_scene, MeshBounds& known) {
   std::vector<Bounds<double>> things;
   MeshBounds earlier = std::exchange(known, {});
-  for (const PosedMesh& posed : shot.meshes) {
+  for (const PosedMesh& posed : posed_scene.meshes) {
     check_stop_in_loop();
     const Mesh& mesh = *posed.mesh;
     Bounds<double> local;
@@ -51,7 +51,7 @@ std::vector<Bounds<double>> bounds_of_things(const Shot& shot, MeshBounds& known
     }
     things.push_back(swept(posed.motion, local));
   }
-  for (const PosedShape& shape : shot.shapes) things.push_back(swept(shape.motion, {splat(-1.0), splat(1.0)}));
+  for (const PosedShape& shape : posed_scene.shapes) things.push_back(swept(shape.motion, {splat(-1.0), splat(1.0)}));
   return things;
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "math/bounds.hpp"
-#include "scene/shot.hpp"
+#include "scene/posed_scene.hpp"
 
 namespace sfumato {
 
@@ -14,7 +14,7 @@ namespace sfumato {
 using MeshBounds = std::unordered_map<std::shared_ptr<const Mesh>, Bounds<double>>;
 
 /// A rough box for each mesh and shape, over the whole shutter. `known` is used, and left with the shot's meshes.
-std::vector<Bounds<double>> bounds_of_things(const Shot& shot, MeshBounds& known);
+std::vector<Bounds<double>> bounds_of_things(const PosedScene& posed_scene, MeshBounds& known);
 
 /// Slides it along its axis up to the geometry, which changes nothing in its picture. Returns how far.
 double bring_orthographic_camera_near(PosedCamera& camera, std::span<const Bounds<double>> things);

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <utility>
 
-#include "base/stop.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 

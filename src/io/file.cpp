@@ -8,10 +8,10 @@
 #include <cerrno>
 #include <system_error>
 
-#include "base/require.hpp"
 #include "io/descriptor.hpp"
 #include "io/parse.hpp"
 #include "sfumato/error.hpp"
+#include "util/require.hpp"
 
 namespace sfumato {
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "lanes/lanes.hpp"
+#include "simd/lanes.hpp"
 
 namespace sfumato {
 

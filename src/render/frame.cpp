@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "math/srgb.hpp"
-#include "render/edge_map.hpp"
+#include "color/srgb.hpp"
+#include "render/adaptive/edge_map.hpp"
 #include "sfumato/names.hpp"
 #include "sfumato/output.hpp"
 #include "sfumato/render.hpp"

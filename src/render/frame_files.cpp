@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <deque>
 
+#include "distributed/shard_file.hpp"
 #include "io/file.hpp"
 #include "io/image/exr.hpp"
-#include "render/shard_file.hpp"
 #include "sfumato/json.hpp"
 #include "sfumato/names.hpp"
 #include "sfumato/output.hpp"

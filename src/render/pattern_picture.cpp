@@ -4,8 +4,8 @@
 
 #include <complex>
 
-#include "math/srgb.hpp"
-#include "sampling/pattern.hpp"
+#include "color/srgb.hpp"
+#include "sampler/pixel_sampler.hpp"
 #include "sfumato/error.hpp"
 #include "sfumato/pattern.hpp"
 
@@ -122,7 +122,7 @@ Panel draw_zone_plate(Sampler sampler, int side, std::uint32_t seed) {
 
 std::vector<Float2> pattern_points(Sampler sampler, int count, std::uint32_t seed) {
   require_range("count", count, 1, kMostPoints);
-  const Pattern pattern{sampler};
+  const PixelSampler pattern{sampler};
   std::vector<Float2> points(count);
   tbb::parallel_for(0U, static_cast<std::uint32_t>(count), [&](std::uint32_t index) {
     const auto [x, y] = pattern.point<float>({hash(seed), index, static_cast<std::uint32_t>(count)}, Dimension::kPixel);

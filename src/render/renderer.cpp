@@ -6,25 +6,25 @@
 
 #include <algorithm>
 
-#include "base/allowance.hpp"
-#include "base/require.hpp"
-#include "base/stop.hpp"
-#include "render/background.hpp"
-#include "render/checkpoint.hpp"
-#include "render/denoise.hpp"
-#include "render/develop.hpp"
-#include "render/edge_map.hpp"
-#include "render/error_map.hpp"
-#include "render/meter.hpp"
-#include "render/passes.hpp"
-#include "render/shard.hpp"
-#include "render/shard_file.hpp"
-#include "render/sitting.hpp"
+#include "distributed/checkpoint.hpp"
+#include "distributed/shard.hpp"
+#include "distributed/shard_file.hpp"
+#include "film/background.hpp"
+#include "film/denoise.hpp"
+#include "film/resolve.hpp"
+#include "render/adaptive/edge_map.hpp"
+#include "render/adaptive/error_map.hpp"
+#include "render/aovs.hpp"
+#include "render/metering.hpp"
+#include "render/render_loop.hpp"
+#include "scene/animation/timeline.hpp"
 #include "scene/calibration.hpp"
 #include "scene/ids.hpp"
-#include "scene/stage.hpp"
-#include "scene/timeline.hpp"
+#include "scene/resolved_scene.hpp"
 #include "sfumato/render.hpp"
+#include "util/require.hpp"
+#include "util/resources.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {
@@ -37,10 +37,10 @@ class Stopwatch {
  public:
   explicit Stopwatch(Statistics& statistics) : statistics_(statistics) {}
 
-  void finish(const char* stage) {
+  void finish(const char* resolved_scene) {
     auto& stages = statistics_.seconds;
-    auto entry = std::ranges::find_if(stages, [&](const auto& timed) { return timed.first == stage; });
-    if (entry == stages.end()) entry = stages.emplace(entry, stage, 0);
+    auto entry = std::ranges::find_if(stages, [&](const auto& timed) { return timed.first == resolved_scene; });
+    if (entry == stages.end()) entry = stages.emplace(entry, resolved_scene, 0);
     entry->second += seconds_since(lap_);
     lap_ = Clock::now();
   }
@@ -70,13 +70,14 @@ void require_room_for_picture(const Scene& scene, bool denoises) {
   const auto [width, height] = *scene.settings.size;
   const bool catches = std::ranges::any_of(scene.objects, &Object::shadow_catcher);
   constexpr std::size_t kOfScheduler = 32;  // the error map, and the arrays that make it
-  const std::size_t of_film =
-      kOfScheduler + sizeof(Tally) + (denoises ? sizeof(Guides) : 0) + (catches ? sizeof(Catch) : 0);
+  const std::size_t of_film = kOfScheduler + sizeof(PixelAccumulator) + (denoises ? sizeof(DenoisingFeatures) : 0) +
+                              (catches ? sizeof(ShadowCatch) : 0);
   const std::size_t of_frame = sizeof(Float4) + sizeof(float) * (1 + scene.settings.passes.size());
   // The denoiser runs once the film's sums are gone, and takes three more copies of the picture.
   const double pixels = double(width) * height;
   const double to_denoise =
-      denoises ? pixels * (sizeof(Guides) + 3 * sizeof(Float4)) + Denoiser::least_memory({width, height}) : 0;
+      denoises ? pixels * (sizeof(DenoisingFeatures) + 3 * sizeof(Float4)) + Denoiser::least_memory({width, height})
+               : 0;
   require_memory(pixels * double(of_frame) + max(pixels * double(of_film), to_denoise),
                  fmt::format("a {}picture of {}x{} pixels", denoises ? "denoised " : "", width, height), {});
 }
@@ -92,10 +93,10 @@ struct Renderer::State {
   }
 
   /// One picture of a frame, and its part of the progress and of the time.
-  struct Take {
+  struct Picture {
     const CompiledScene& scene;
-    const Recipe& recipe;
-    Sitting sitting;
+    const IntegratorSettings& integrator;
+    RenderSession session;
     double start = 0;
     double share = 1;
   };
@@ -104,23 +105,23 @@ struct Renderer::State {
   CompiledScene build(int number, double seconds_spent, Calibration& calibration);
   Frame render(int number, const LongRender& how);
   Fingerprint fingerprint(int number);
-  void shoot(const Take& take, Stopwatch& stopwatch, Frame& frame);
-  void add_sharp(const Take& take, Stopwatch& stopwatch, Frame& frame);
+  void render_picture(const Picture& picture, Stopwatch& stopwatch, Frame& frame);
+  void add_sharp(const Picture& picture, Stopwatch& stopwatch, Frame& frame);
   /// Returns the background to lay the picture over.
-  std::optional<Color> trace(const Take& take, Exposure& exposure, const Budget& budget, Frame& frame);
+  std::optional<Color> trace(const Picture& picture, FilmAccumulator& accumulator, const Budget& budget, Frame& frame);
 
   Monitor monitor;
   Isa isa = chosen_isa();
   int threads;
   tbb::task_arena arena{threads};
-  StageMemory memory;
+  ResolveCache resolve_cache;
   SceneCompiler compiler;
   Denoiser denoiser{threads};
 
   // Of the present scene.
-  Stage stage;
+  ResolvedScene resolved_scene;
   Scene posed;  ///< The stage's, but in motion if a pass needs that. The recipe may still hold the picture.
-  std::optional<Recipe> recipe;
+  std::optional<IntegratorSettings> integrator;
   bool denoises = false;
   bool has_built = false;        ///< The first build is also of what the frames share.
   std::optional<float> metered;  ///< Stops, from frame 0.
@@ -129,19 +130,19 @@ struct Renderer::State {
 };
 
 void Renderer::State::set_scene(const Scene& scene, double seconds_spent) {
-  const bool has_warned = recipe && wants_denoising(stage.scene.settings);
+  const bool has_warned = integrator && wants_denoising(resolved_scene.scene.settings);
   run_stoppable({monitor.while_preparing, seconds_for_all_frames(scene.settings), seconds_spent},
-                [&] { stage = set_stage(scene, monitor.on_warning, memory); });
-  const Settings& settings = stage.scene.settings;
-  recipe = recipe_of(settings);
-  posed = stage.scene;
+                [&] { resolved_scene = resolve_scene(scene, monitor.on_warning, resolve_cache); });
+  const Settings& settings = resolved_scene.scene.settings;
+  integrator = integrator_settings_of(settings);
+  posed = resolved_scene.scene;
   if (needs_motion(settings.passes)) posed.settings.without.erase(Effect::kMotion);
   metered.reset();
   has_built = false;
   scene_print.reset();
   provisional_frame.reset();
   denoises = wants_denoising(settings) && Denoiser::is_available();
-  require_room_for_picture(stage.scene, denoises);
+  require_room_for_picture(resolved_scene.scene, denoises);
   if (wants_denoising(settings) && !denoises && !has_warned) {
     monitor.on_warning({{},
                         "this build has no denoiser, so the picture takes more samples and keeps some noise",
@@ -150,14 +151,14 @@ void Renderer::State::set_scene(const Scene& scene, double seconds_spent) {
 }
 
 CompiledScene Renderer::State::build(int number, double seconds_spent, Calibration& calibration) {
-  const Settings& settings = stage.scene.settings;
+  const Settings& settings = resolved_scene.scene.settings;
   const std::optional<double> seconds = has_built ? settings.time : seconds_for_all_frames(settings);
   std::optional<CompiledScene> scene;
   try {
     run_stoppable({monitor.while_preparing, seconds, seconds_spent}, [&] {
-      Shot shot = take_shot(posed, number);
-      calibration = calibrate(posed, number, shot.camera);
-      scene.emplace(compiler.compile(std::move(shot), settings.method));
+      PosedScene posed_scene = pose_scene(posed, number);
+      calibration = calibrate(posed, number, posed_scene.camera);
+      scene.emplace(compiler.compile(std::move(posed_scene), settings.method));
     });
   } catch (...) {
     compiler = {};  // what it keeps may be half built
@@ -167,65 +168,67 @@ CompiledScene Renderer::State::build(int number, double seconds_spent, Calibrati
 }
 
 Fingerprint Renderer::State::fingerprint(int number) {
-  if (!scene_print) scene_print = fingerprint_of(memory.sound, stage, denoises);
+  if (!scene_print) scene_print = fingerprint_of(resolve_cache.sound, resolved_scene, denoises);
   Fingerprint print = *scene_print;
   print.frame = number;
   return print;
 }
 
-std::optional<Color> Renderer::State::trace(const Take& take, Exposure& exposure, const Budget& budget, Frame& frame) {
-  const Settings& settings = stage.scene.settings;
-  Rounds rounds{
-      exposure,
-      {settings.adaptive, budget, frame.display, take.recipe.pattern.is_progressive(), settings.edge_threshold,
-       settings.mask ? read_mask(*settings.mask, exposure.film().size) : std::vector<bool>{}}};
-  Sitting sitting = take.sitting;
+std::optional<Color> Renderer::State::trace(const Picture& picture, FilmAccumulator& accumulator, const Budget& budget,
+                                            Frame& frame) {
+  const Settings& settings = resolved_scene.scene.settings;
+  AdaptiveScheduler scheduler{
+      accumulator,
+      {settings.adaptive, budget, frame.display, picture.integrator.sampler.is_progressive(), settings.edge_threshold,
+       settings.mask ? read_mask(*settings.mask, accumulator.film().size) : std::vector<bool>{}}};
+  RenderSession session = picture.session;
   if (monitor.on_progress) {
-    sitting.on_progress = [&](double done) { return monitor.on_progress(take.start + take.share * done); };
+    session.on_progress = [&](double done) { return monitor.on_progress(picture.start + picture.share * done); };
   }
   Progress progress{
-      .exposure = exposure,
-      .rounds = rounds,
+      .accumulator = accumulator,
+      .scheduler = scheduler,
       .presentation = {frame.display.exposure, settings.background ? 1U : 0U, settings.background.value_or(Color{})}};
-  frame.complete = run_rounds(progress, sitting, frame.statistics);
-  if (sitting.only_helps()) return {};
+  frame.complete = run_rounds(progress, session, frame.statistics);
+  if (session.only_helps()) return {};
 
   const Presentation& presentation = progress.presentation;
   frame.display.exposure = presentation.exposure;
-  if (progress.has_other_light) provisional_frame = take.sitting.job.frame;
+  if (progress.has_other_light) provisional_frame = picture.session.job.frame;
 
   if (settings.adaptive == Adaptive::kEdges) {
-    frame.edges = rounds.edges();
-    frame.statistics.supersampling_rays = exposure.pixels() * static_cast<std::uint64_t>(*budget.samples);
+    frame.edges = scheduler.edges();
+    frame.statistics.supersampling_rays = accumulator.pixels() * static_cast<std::uint64_t>(*budget.samples);
   }
-  frame.color = develop(exposure.film());
-  frame.samples.resize(exposure.pixels());
-  std::ranges::transform(exposure.film().tallies, frame.samples.begin(), &Tally::count);
-  frame.statistics.camera_rays = exposure.rays().camera;
-  frame.statistics.rays = exposure.rays().all;
-  frame.statistics.noise = estimate_noise(exposure.film(), frame.display);
+  frame.color = resolve(accumulator.film());
+  frame.samples.resize(accumulator.pixels());
+  std::ranges::transform(accumulator.film().pixels, frame.samples.begin(), &PixelAccumulator::count);
+  frame.statistics.camera_rays = accumulator.rays().camera;
+  frame.statistics.rays = accumulator.rays().all;
+  frame.statistics.noise = estimate_noise(accumulator.film(), frame.display);
   return presentation.has_background != 0 ? std::optional{presentation.background} : std::nullopt;
 }
 
-void Renderer::State::shoot(const Take& take, Stopwatch& stopwatch, Frame& frame) {
-  const Settings& settings = stage.scene.settings;
+void Renderer::State::render_picture(const Picture& picture, Stopwatch& stopwatch, Frame& frame) {
+  const Settings& settings = resolved_scene.scene.settings;
   Budget budget = share_of(budget_of(settings, denoises), settings);
-  require_room_for_picture(stage.scene, denoises);  // again, now that the meshes have taken theirs
-  Exposure exposure{take.scene, isa, take.recipe, {seed_of(settings), denoises, pairing_for(settings, budget)}};
+  require_room_for_picture(resolved_scene.scene, denoises);  // again, now that the meshes have taken theirs
+  FilmAccumulator accumulator{
+      picture.scene, isa, picture.integrator, {seed_of(settings), denoises, pairing_for(settings, budget)}};
   if (budget.seconds) {
     // The filter for alpha is the fast one.
-    const double to_denoise = denoises && !settings.shard
-                                  ? (take.recipe.hides_sky ? 1.4 : 1) * denoiser.expected_seconds(exposure.film().size)
-                                  : 0;
-    const double to_finish = to_denoise + kSecondsToSavePixel * static_cast<double>(exposure.pixels());
-    *budget.seconds =
-        (*budget.seconds - take.sitting.how.seconds_spent) * (take.start + take.share) - stopwatch.total() - to_finish;
+    const double to_denoise = denoises && !settings.shard ? (picture.integrator.hides_environment ? 1.4 : 1) *
+                                                                denoiser.expected_seconds(accumulator.film().size)
+                                                          : 0;
+    const double to_finish = to_denoise + kSecondsToSavePixel * static_cast<double>(accumulator.pixels());
+    *budget.seconds = (*budget.seconds - picture.session.how.seconds_spent) * (picture.start + picture.share) -
+                      stopwatch.total() - to_finish;
   }
-  const std::optional<Color> background = trace(take, exposure, budget, frame);
+  const std::optional<Color> background = trace(picture, accumulator, budget, frame);
   stopwatch.finish("trace");
-  if (take.sitting.only_helps()) return;
+  if (picture.session.only_helps()) return;
   if (settings.shard) {
-    frame.shard = std::make_shared<ShardData>(shard_data_of(exposure.film(), take.sitting.job, settings));
+    frame.shard = std::make_shared<ShardData>(shard_data_of(accumulator.film(), picture.session.job, settings));
     return;
   }
 
@@ -235,23 +238,24 @@ void Renderer::State::shoot(const Take& take, Stopwatch& stopwatch, Frame& frame
     frame.passes[Pass::kNoisy] = layer_of(noisy);
   }
   if (denoises && frame.complete) {
-    const Denoised denoised = denoiser.denoise(frame.color, std::move(exposure.film()), monitor);
+    const Denoised denoised = denoiser.denoise(frame.color, std::move(accumulator.film()), monitor);
     frame.complete = denoised != Denoised::kStopped;
     frame.statistics.denoised = denoised == Denoised::kWhole;
-    if (denoised == Denoised::kFailed) provisional_frame = take.sitting.job.frame;
+    if (denoised == Denoised::kFailed) provisional_frame = picture.session.job.frame;
     stopwatch.finish("denoise");
   }
   lay_over_background(frame.color, background, frame.display);
 }
 
-void Renderer::State::add_sharp(const Take& take, Stopwatch& stopwatch, Frame& frame) {
-  Recipe held = take.recipe;
+void Renderer::State::add_sharp(const Picture& picture, Stopwatch& stopwatch, Frame& frame) {
+  IntegratorSettings held = picture.integrator;
   held.motion = held.defocus = false;
   Frame sharp{.color = {frame.color.size, std::vector<Float4>(frame.color.pixels.size())}, .display = frame.display};
-  Sitting sitting = take.sitting;
-  sitting.how.checkpoint = sharp_checkpoint(sitting.how.checkpoint);
-  sitting.job.settings += digest_of("sharp");
-  if (frame.complete) shoot({take.scene, held, sitting, take.share, 1 - take.share}, stopwatch, sharp);
+  RenderSession session = picture.session;
+  session.how.checkpoint = sharp_checkpoint(session.how.checkpoint);
+  session.job.settings += digest_of("sharp");
+  if (frame.complete)
+    render_picture({picture.scene, held, session, picture.share, 1 - picture.share}, stopwatch, sharp);
   frame.passes[Pass::kSharp] = layer_of(sharp.color);
   frame.complete = frame.complete && sharp.complete;
   frame.statistics.camera_rays += sharp.statistics.camera_rays;
@@ -259,17 +263,17 @@ void Renderer::State::add_sharp(const Take& take, Stopwatch& stopwatch, Frame& f
 }
 
 Frame Renderer::State::render(int number, const LongRender& how) {
-  const Settings& settings = stage.scene.settings;
+  const Settings& settings = resolved_scene.scene.settings;
   provisional_frame.reset();
   Frame frame;
   frame.statistics.isa = isa.name;
   frame.statistics.threads = threads;
   Stopwatch stopwatch{frame.statistics};
 
-  if (stage.needs_metering && !metered) {
+  if (resolved_scene.needs_metering && !metered) {
     CompiledScene first = build(0, how.seconds_spent, frame.calibration);
     stopwatch.finish("compile");
-    metered = meter_exposure(std::move(first), isa, *recipe);
+    metered = meter_exposure(std::move(first), isa, *integrator);
     stopwatch.finish("meter");
   }
   frame.display = {settings.tonemap, settings.exposure + metered.value_or(0)};
@@ -279,21 +283,21 @@ Frame Renderer::State::render(int number, const LongRender& how) {
   stopwatch.finish("compile");
 
   const bool needs_fingerprint = how.team != nullptr || !how.checkpoint.empty() || settings.shard;
-  const Sitting sitting{
+  const RenderSession session{
       how, needs_fingerprint ? fingerprint(number) : Fingerprint{.frame = number}, {}, monitor.on_warning};
   const auto wants = [&](Pass pass) { return settings.passes.contains(pass); };
-  if (wants(Pass::kId)) frame.id_names = id_names(stage.scene);
-  if (!sitting.only_helps()) frame.passes = trace_labels(settings.passes, scene, isa, *recipe);
-  const bool has_labels = !frame.passes.empty();
-  if (has_labels) stopwatch.finish("labels");
+  if (wants(Pass::kId)) frame.id_names = id_names(resolved_scene.scene);
+  if (!session.only_helps()) frame.passes = trace_aovs(settings.passes, scene, isa, *integrator);
+  const bool has_aovs = !frame.passes.empty();
+  if (has_aovs) stopwatch.finish("labels");
 
-  const bool is_blurred = (scene.has_motion && recipe->motion) || scene.camera.lens_radius > 0;
-  const Take take{scene, *recipe, sitting, 0, wants(Pass::kSharp) && is_blurred ? 0.5 : 1};
-  shoot(take, stopwatch, frame);
-  if (wants(Pass::kSharp) && is_blurred) add_sharp(take, stopwatch, frame);
+  const bool is_blurred = (scene.has_motion && integrator->motion) || scene.camera.lens_radius > 0;
+  const Picture picture{scene, *integrator, session, 0, wants(Pass::kSharp) && is_blurred ? 0.5 : 1};
+  render_picture(picture, stopwatch, frame);
+  if (wants(Pass::kSharp) && is_blurred) add_sharp(picture, stopwatch, frame);
   if (wants(Pass::kSharp) && !is_blurred) frame.passes[Pass::kSharp] = layer_of(frame.color);
   if (wants(Pass::kSamples)) frame.passes[Pass::kSamples] = {1, frame.samples};
-  if (has_labels) {
+  if (has_aovs) {
     frame.statistics.camera_rays += frame.color.pixels.size();
     frame.statistics.rays += frame.color.pixels.size();
   }

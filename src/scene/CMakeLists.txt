@@ -1,6 +1,7 @@
 sfumato_layer(scene
-  SOURCES
-    suggest.cpp ranges.cpp check.cpp validate.cpp validate_model.cpp choice.cpp info.cpp
-    rotation.cpp timeline.cpp path.cpp placement.cpp rig.cpp deform.cpp pose.cpp camera.cpp calibration.cpp ids.cpp
-    shot.cpp extent.cpp subject.cpp room.cpp framing.cpp surroundings.cpp studio.cpp stage.cpp viewpoint.cpp
-  LINKS sfumato_base fmt::fmt TBB::tbb)
+  SOURCES animation/deform.cpp animation/motion_path.cpp animation/placement.cpp animation/pose.cpp animation/rig.cpp
+          animation/rotation.cpp animation/timeline.cpp calibration.cpp camera.cpp choice.cpp ids.cpp info.cpp
+          posed_scene.cpp resolved_scene.cpp schema/check.cpp schema/ranges.cpp schema/validate.cpp
+          schema/validate_model.cpp studio/extent.cpp studio/framing.cpp studio/room.cpp studio/studio.cpp
+          studio/subject.cpp studio/surroundings.cpp viewpoint.cpp
+  LINKS sfumato_util)

@@ -1,6 +1,6 @@
 #include "scene/calibration.hpp"
 
-#include "optics/distortion.hpp"
+#include "camera/distortion.hpp"
 #include "scene/camera.hpp"
 
 namespace sfumato {

@@ -1,7 +1,7 @@
 // Cameras in OpenCV's terms, going in and coming out.
 #pragma once
 
-#include "scene/shot.hpp"
+#include "scene/posed_scene.hpp"
 #include "sfumato/passes.hpp"
 
 namespace sfumato {

@@ -1,11 +1,11 @@
 #include "scene/camera.hpp"
 
+#include "scene/animation/placement.hpp"
+#include "scene/animation/pose.hpp"
+#include "scene/animation/rig.hpp"
 #include "scene/calibration.hpp"
 #include "scene/choice.hpp"
-#include "scene/extent.hpp"
-#include "scene/placement.hpp"
-#include "scene/pose.hpp"
-#include "scene/rig.hpp"
+#include "scene/studio/extent.hpp"
 
 namespace sfumato {
 namespace {
@@ -23,7 +23,7 @@ Path without_scale(const Path& path) {
 }
 
 double depth_of_object(const Scene& scene, const std::string& name, const Transform& eye, double time) {
-  Shot shot = pose_contents(scene, {time, time});
+  PosedScene shot = pose_contents(scene, {time, time});
   keep_only(shot, [&](const Appearance& appearance) { return scene.objects[appearance.object].name == name; });
   const Bounds<double> bounds = bounds_of(shot);
   return bounds.empty() ? 1 : max(abs(dot(eye.origin - bounds.centre(), eye.z)), kNearestFocus);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/path.hpp"
+#include "scene/animation/motion_path.hpp"
 
 namespace sfumato {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "scene/animation/pose.hpp"
 #include "scene/choice.hpp"
-#include "scene/extent.hpp"
-#include "scene/pose.hpp"
-#include "scene/validate.hpp"
+#include "scene/schema/validate.hpp"
+#include "scene/studio/extent.hpp"
 
 namespace sfumato {
 namespace {

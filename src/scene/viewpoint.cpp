@@ -1,14 +1,14 @@
 #include "sfumato/viewpoint.hpp"
 
+#include "scene/animation/placement.hpp"
 #include "scene/camera.hpp"
-#include "scene/placement.hpp"
-#include "scene/stage.hpp"
+#include "scene/resolved_scene.hpp"
 #include "sfumato/render.hpp"
 
 namespace sfumato {
 
 Viewpoint viewpoint_of(const Scene& scene, const WarningHandler& warn) {
-  const Scene staged = set_stage(scene, warn).scene;
+  const Scene staged = resolve_scene(scene, warn).scene;
   const double time = span_of_frame(staged, frame_numbers(staged.settings).front()).middle();
   const PosedCamera camera = pose_camera(staged, {time, time});
   const Transform& eye = camera.motion.front();

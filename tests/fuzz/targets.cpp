@@ -1,13 +1,13 @@
 #include "fuzz/targets.hpp"
 
+#include "distributed/bytes.hpp"
+#include "distributed/checkpoint.hpp"
+#include "film/resolve.hpp"
 #include "io/image/codecs.hpp"
 #include "io/mesh/fbx_outline.hpp"
-#include "render/bytes.hpp"
-#include "render/checkpoint.hpp"
-#include "render/develop.hpp"
-#include "render/error_map.hpp"
-#include "render/recipe.hpp"
-#include "scene/stage.hpp"
+#include "render/adaptive/error_map.hpp"
+#include "render/integrator_settings.hpp"
+#include "scene/resolved_scene.hpp"
 #include "sfumato/sfumato.hpp"
 #include "support/three_mf.hpp"
 
@@ -34,7 +34,7 @@ void load_and_use(const char* name, std::string_view bytes) {
   Settings& settings = scene.settings;
   settings.size = kSize;
   const int frame = frame_numbers(settings).front();
-  take_shot(set_stage(scene, ignore).scene, frame);
+  pose_scene(resolve_scene(scene, ignore).scene, frame);
   if (digest_of(bytes) % 8 != 0) return;
 
   settings.samples = 2;
@@ -71,9 +71,10 @@ std::string as_checkpoint_of(const Fingerprint& job, std::string_view input) {
 }
 
 void fuzz_checkpoint(std::string_view bytes) {
-  static const Scene scene = set_stage({.settings = {.size = kSize}, .objects = {{.geometry = Shape{}}}}, ignore).scene;
+  static const Scene scene =
+      resolve_scene({.settings = {.size = kSize}, .objects = {{.geometry = Shape{}}}}, ignore).scene;
   static SceneCompiler compiler;
-  static const CompiledScene compiled = compiler.compile(take_shot(scene, 0), Method::kPath);
+  static const CompiledScene compiled = compiler.compile(pose_scene(scene, 0), Method::kPath);
   static const Recipe recipe = recipe_of(scene.settings);
 
   const auto adaptive = static_cast<Adaptive>(digest_of(bytes) % 3);

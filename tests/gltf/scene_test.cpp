@@ -7,7 +7,7 @@
 #include "gltf/gltf_fixture.hpp"
 #include "io/file.hpp"
 #include "io/gltf/nodes.hpp"
-#include "scene/rotation.hpp"
+#include "scene/animation/rotation.hpp"
 
 namespace sfumato::test {
 namespace {

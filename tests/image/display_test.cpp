@@ -1,12 +1,11 @@
-#include "optics/display.hpp"
-
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "math/srgb.hpp"
+#include "color/srgb.hpp"
+#include "color/tone_map.hpp"
 #include "sfumato/compare.hpp"
 #include "sfumato/output.hpp"
 #include "support/scratch.hpp"

@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 #include <sys/resource.h>
 
-#include "base/allowance.hpp"
 #include "sfumato/sfumato.hpp"
 #include "support/scratch.hpp"
+#include "util/resources.hpp"
 
 namespace sfumato {
 namespace {

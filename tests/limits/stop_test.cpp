@@ -1,4 +1,4 @@
-#include "base/stop.hpp"
+#include "util/stop.hpp"
 
 #include <fmt/format.h>
 #include <tbb/global_control.h>

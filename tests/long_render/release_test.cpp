@@ -9,10 +9,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "distributed/bytes.hpp"
+#include "distributed/fingerprint.hpp"
+#include "distributed/shard_file.hpp"
 #include "io/file.hpp"
-#include "render/bytes.hpp"
-#include "render/fingerprint.hpp"
-#include "render/shard_file.hpp"
 #include "sfumato/output.hpp"
 #include "sfumato/sfumato.hpp"
 #include "support/scratch.hpp"

@@ -5,11 +5,11 @@
 #include <mutex>
 #include <random>
 
-#include "base/allowance.hpp"
 #include "io/file.hpp"
 #include "long_render/scene.hpp"
 #include "sfumato/sfumato.hpp"
 #include "support/scratch.hpp"
+#include "util/resources.hpp"
 
 namespace sfumato {
 namespace {

@@ -9,7 +9,7 @@
 #include <limits>
 #include <span>
 
-#include "scene/ranges.hpp"
+#include "scene/schema/ranges.hpp"
 #include "sfumato/keys.hpp"
 
 namespace sfumato::test {

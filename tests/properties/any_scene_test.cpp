@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "render/develop.hpp"
-#include "render/exposure.hpp"
-#include "render/recipe.hpp"
-#include "scene/stage.hpp"
+#include "film/resolve.hpp"
+#include "render/integrator_settings.hpp"
+#include "render/scheduler/film_accumulator.hpp"
+#include "scene/resolved_scene.hpp"
 #include "sfumato/render.hpp"
 
 namespace sfumato::test {
@@ -75,11 +75,11 @@ TEST(Film, KeepsANanThatReachesIt) {
   for (const std::optional<float> clamp : {std::optional<float>{}, std::optional{2.f}}) {
     Scene scene{.settings = {.size = Size{1, 1}, .clamp = clamp}, .camera = {.placement = Placement{}}};
     scene.environment = Environment{.color = {1, 1, 1}};
-    scene = set_stage(scene, print_warning).scene;
+    scene = resolve_scene(scene, print_warning).scene;
     scene.environment->color[0] = NAN;  // which validation would refuse
 
     SceneCompiler compiler;
-    const CompiledScene compiled = compiler.compile(take_shot(scene, 0), Method::kPath);
+    const CompiledScene compiled = compiler.compile(pose_scene(scene, 0), Method::kPath);
     const Recipe recipe = recipe_of(scene.settings);
     const Isa isa = chosen_isa();
     Exposure exposure{compiled, isa, recipe, {}};

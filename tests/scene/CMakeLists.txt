@@ -1,1 +1,1 @@
-sfumato_test(scene SOURCES motion_test.cpp stage_test.cpp LINKS sfumato_scene)
+sfumato_test(scene SOURCES motion_test.cpp resolved_scene_test.cpp LINKS sfumato_scene)

@@ -146,7 +146,7 @@ TEST(Animation, KeepsTheRadiusOfAChildAndOfInstancesLampsAndCameras) {
       scene_with(object_of({.nodes = {{}, child}, .materials = {{}}, .clips = {{"", {kQuarterTurn}}}}), {0, 1});
   scene.settings.camera = "0";
   const Taken taken(scene);
-  const Shot& shot = taken.shot;
+  const PosedScene& shot = taken.shot;
   for (const Motion& motion : {shot.meshes.at(0).motion, shot.lights.at(0).motion, shot.camera.motion}) {
     EXPECT_TRUE(is_near(at_share(motion, 0.5).origin, on_circle(45, 2), 4e-4));
   }
@@ -214,7 +214,7 @@ TEST(Deformation, StaysPreciseFarFromTheOrigin) {
   EXPECT_TRUE(is_near(vertex_at_share(taken.shot.meshes[0], 0, 0), Point{1e6, 0, 0} + on_circle(27, 1.3)));
 }
 
-TEST(Shot, LeavesOutWhatHasNoVolumeAndKeepsPlanesInvertible) {
+TEST(PosedScene, LeavesOutWhatHasNoVolumeAndKeepsPlanesInvertible) {
   Scene scene = scene_with({.geometry = Shape{ShapeType::kPlane, {4, 0, 6}}});
   scene.objects.push_back({.placement = {.scale = {1, 0, 1}}});
   const Taken taken(scene);
@@ -268,9 +268,9 @@ TEST(Chain, OfAnimatedNodesIsPosedInLinearStepsAndFollowedClosely) {
       const std::vector<float> turn{0, 0, 0, 1, 0, 0, float(std::sin(kTurn / 2)), float(std::cos(kTurn / 2))};
       model.clips[0].channels.push_back({.node = i, .property = Animated::kRotation, .times = {0, 1}, .values = turn});
     }
-    const Stage staged = stage(scene_with(object_of(model), {0, 0.1}));
-    Shot shot;
-    const double steps = steps_of([&] { shot = take_shot(staged.scene, 0); });
+    const ResolvedScene staged = stage(scene_with(object_of(model), {0, 0.1}));
+    PosedScene shot;
+    const double steps = steps_of([&] { shot = pose_scene(staged.scene, 0); });
     const double angle = 0.037 * kTurn * count;
     EXPECT_TRUE(is_near(at_share(shot.meshes.back().motion, 0.37).x, {std::cos(angle), std::sin(angle), 0}, 2e-4));
     return steps;

@@ -5,9 +5,9 @@
 
 #include <numeric>
 
-#include "scene/rotation.hpp"
-#include "scene/shot.hpp"
-#include "scene/stage.hpp"
+#include "scene/animation/rotation.hpp"
+#include "scene/posed_scene.hpp"
+#include "scene/resolved_scene.hpp"
 
 namespace sfumato::test {
 
@@ -34,15 +34,15 @@ inline Scene scene_with(Object object, Double2 shutter = {0, 0}) {
           .objects = {std::move(object)}};
 }
 
-inline Stage stage(const Scene& scene) {
-  return set_stage(scene, [](const Diagnostic& warning) { ADD_FAILURE() << warning.problem; });
+inline ResolvedScene stage(const Scene& scene) {
+  return resolve_scene(scene, [](const Diagnostic& warning) { ADD_FAILURE() << warning.problem; });
 }
 
 /// Keeps the staged scene that its shot points into.
 struct Taken {
-  explicit Taken(const Scene& scene, int frame = 0) : staged(stage(scene)), shot(take_shot(staged.scene, frame)) {}
-  Stage staged;
-  Shot shot;
+  explicit Taken(const Scene& scene, int frame = 0) : staged(stage(scene)), shot(pose_scene(staged.scene, frame)) {}
+  ResolvedScene staged;
+  PosedScene shot;
 };
 
 inline Transform at_share(const Motion& motion, double share) {

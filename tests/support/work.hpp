@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "base/stop.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato::test {
 

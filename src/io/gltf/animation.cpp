@@ -7,10 +7,10 @@
 #include <unordered_map>
 #include <utility>
 
-#include "base/stop.hpp"
 #include "io/gltf/accessor.hpp"
 #include "io/gltf/nodes.hpp"
 #include "io/gltf/used.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato::gltf {
 namespace {

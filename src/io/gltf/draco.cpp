@@ -9,7 +9,7 @@
 #include <array>
 #include <utility>
 
-#include "base/stop.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato::gltf {
 namespace {

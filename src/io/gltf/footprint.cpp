@@ -4,8 +4,6 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "base/require.hpp"
-#include "base/stop.hpp"
 #include "io/expansion.hpp"
 #include "io/gltf/accessor.hpp"
 #include "io/gltf/draco.hpp"
@@ -13,6 +11,8 @@
 #include "io/gltf/primitive.hpp"
 #include "sfumato/limits.hpp"
 #include "sfumato/model.hpp"
+#include "util/require.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato::gltf {
 namespace {

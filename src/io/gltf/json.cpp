@@ -10,11 +10,11 @@
 #include <utility>
 #include <variant>
 
-#include "base/require.hpp"
-#include "base/stop.hpp"
 #include "io/gltf/json_fault.hpp"
 #include "io/lines.hpp"
 #include "io/parse.hpp"
+#include "util/require.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato::gltf {
 

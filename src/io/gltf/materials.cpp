@@ -6,9 +6,9 @@
 #include <cmath>
 #include <limits>
 
-#include "base/require.hpp"
 #include "io/gltf/textures.hpp"
 #include "math/affine.hpp"
+#include "util/require.hpp"
 
 namespace sfumato::gltf {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <meshoptimizer.h>
 
-#include "base/stop.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato::gltf {
 namespace {

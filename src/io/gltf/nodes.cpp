@@ -6,9 +6,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "base/stop.hpp"
 #include "io/gltf/accessor.hpp"
 #include "math/affine.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato::gltf {
 namespace {

@@ -8,11 +8,11 @@
 #include <optional>
 #include <utility>
 
-#include "base/stop.hpp"
 #include "io/gltf/accessor.hpp"
 #include "io/gltf/draco.hpp"
 #include "io/gltf/materials.hpp"
 #include "math/vector.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato::gltf {
 namespace {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "base/stop.hpp"
 #include "math/bounds.hpp"
-#include "scene/rotation.hpp"
+#include "scene/animation/rotation.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato::gltf {
 namespace {

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/require.hpp"
 #include "io/image/codecs.hpp"
 #include "io/parse.hpp"
 #include "sfumato/limits.hpp"
+#include "util/require.hpp"
 
 namespace sfumato {
 

@@ -3,9 +3,9 @@
 
 #include <cstdlib>
 
-#include "base/stop.hpp"
 #include "io/image/codecs.hpp"
 #include "io/image/packing.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

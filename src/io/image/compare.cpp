@@ -5,7 +5,7 @@
 #include <array>
 #include <cmath>
 
-#include "optics/display.hpp"
+#include "color/tone_map.hpp"
 #include "sfumato/error.hpp"
 
 namespace sfumato {

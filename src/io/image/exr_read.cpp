@@ -14,10 +14,10 @@
 #include <cstring>
 #include <vector>
 
-#include "base/require.hpp"
-#include "base/stop.hpp"
 #include "io/image/codecs.hpp"
 #include "io/image/exr.hpp"
+#include "util/require.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

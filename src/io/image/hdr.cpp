@@ -6,10 +6,10 @@
 #include <span>
 #include <vector>
 
-#include "base/stop.hpp"
 #include "io/image/codecs.hpp"
 #include "io/parse.hpp"
 #include "math/vector.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

@@ -5,8 +5,8 @@
 #include <memory>
 #include <span>
 
-#include "base/stop.hpp"
 #include "io/image/codecs.hpp"
+#include "util/stop.hpp"
 
 // libjpeg's headers need <cstdio> first, and come in this order.
 // clang-format off

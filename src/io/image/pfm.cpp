@@ -1,9 +1,9 @@
 // Portable float maps: a short text header, then floats, with rows from the bottom.
 #include <fmt/format.h>
 
-#include "base/stop.hpp"
 #include "io/image/codecs.hpp"
 #include "io/parse.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 

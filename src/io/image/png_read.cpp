@@ -3,8 +3,8 @@
 #include <bit>
 #include <cstring>
 
-#include "base/stop.hpp"
 #include "io/image/codecs.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

@@ -6,12 +6,12 @@
 #include <limits>
 #include <vector>
 
-#include "base/stop.hpp"
+#include "color/srgb.hpp"
 #include "io/file.hpp"
 #include "io/image/codecs.hpp"
 #include "io/image/decode.hpp"
 #include "io/parse.hpp"
-#include "math/srgb.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

@@ -1,9 +1,9 @@
 // Truevision's TGA: a header, a comment, a palette and the texels, which may be in runs.
 #include <optional>
 
-#include "base/stop.hpp"
 #include "io/image/codecs.hpp"
 #include "io/image/packing.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

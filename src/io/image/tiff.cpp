@@ -11,9 +11,9 @@
 #include <optional>
 #include <vector>
 
-#include "base/require.hpp"
-#include "base/stop.hpp"
 #include "io/image/codecs.hpp"
+#include "util/require.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

@@ -8,9 +8,9 @@
 #include <string>
 #include <string_view>
 
+#include "color/tone_map.hpp"
 #include "io/file.hpp"
 #include "io/image/codecs.hpp"
-#include "optics/display.hpp"
 #include "sfumato/output.hpp"
 
 namespace sfumato {

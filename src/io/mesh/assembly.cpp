@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "base/require.hpp"
 #include "sfumato/limits.hpp"
+#include "util/require.hpp"
 
 namespace sfumato {
 namespace {

@@ -7,9 +7,6 @@
 #include <new>
 #include <utility>
 
-#include "base/allowance.hpp"
-#include "base/require.hpp"
-#include "base/stop.hpp"
 #include "io/expansion.hpp"
 #include "io/file.hpp"
 #include "io/image/decode.hpp"
@@ -21,6 +18,9 @@
 #include "io/mesh/surface.hpp"
 #include "io/mesh/twins.hpp"
 #include "sfumato/limits.hpp"
+#include "util/require.hpp"
+#include "util/resources.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

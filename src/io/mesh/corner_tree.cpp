@@ -4,7 +4,7 @@
 #include <bit>
 #include <numeric>
 
-#include "base/stop.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "base/require.hpp"
-#include "base/stop.hpp"
 #include "io/parse.hpp"
 #include "sfumato/limits.hpp"
+#include "util/require.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

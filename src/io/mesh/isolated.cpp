@@ -15,10 +15,10 @@
 #include <fstream>
 #include <system_error>
 
-#include "base/stop.hpp"
 #include "io/descriptor.hpp"
 #include "io/parse.hpp"
 #include "sfumato/error.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "base/stop.hpp"
 #include "io/mesh/surface.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

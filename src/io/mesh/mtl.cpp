@@ -7,13 +7,13 @@
 #include <cmath>
 #include <set>
 
-#include "base/require.hpp"
-#include "base/stop.hpp"
 #include "io/expansion.hpp"
 #include "io/file.hpp"
 #include "io/mesh/companions.hpp"
 #include "io/mesh/signatures.hpp"
 #include "io/mesh/text.hpp"
+#include "util/require.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

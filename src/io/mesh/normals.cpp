@@ -6,9 +6,9 @@
 #include <numbers>
 #include <numeric>
 
-#include "base/stop.hpp"
 #include "io/mesh/surface.hpp"
 #include "io/mesh/welder.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

@@ -3,7 +3,6 @@
 
 #include <charconv>
 
-#include "base/require.hpp"
 #include "io/mesh/obj_materials.hpp"
 #include "io/mesh/readers.hpp"
 #include "io/mesh/surface.hpp"
@@ -11,6 +10,7 @@
 #include "io/mesh/twins.hpp"
 #include "io/parse.hpp"
 #include "sfumato/limits.hpp"
+#include "util/require.hpp"
 
 namespace sfumato {
 namespace {

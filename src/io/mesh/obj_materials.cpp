@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "base/stop.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

@@ -1,9 +1,9 @@
 // Geomview's OFF: counts, then a vertex a line, then a face a line. Letters before "OFF" say what else a vertex has.
-#include "base/stop.hpp"
 #include "io/mesh/readers.hpp"
 #include "io/mesh/surface.hpp"
 #include "io/mesh/text.hpp"
 #include "io/parse.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

@@ -5,8 +5,8 @@
 #include <array>
 #include <cmath>
 
-#include "base/stop.hpp"
 #include "io/parse.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numbers>
 
-#include "base/stop.hpp"
 #include "io/mesh/surface.hpp"
 #include "math/bounds.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
-#include "base/require.hpp"
-#include "base/stop.hpp"
 #include "io/mesh/surface.hpp"
 #include "io/mesh/triangulate.hpp"
 #include "sfumato/limits.hpp"
+#include "util/require.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

@@ -6,13 +6,13 @@
 #include <cmath>
 #include <new>
 
-#include "base/require.hpp"
 #include "io/file.hpp"
 #include "io/gltf/read_gltf.hpp"
 #include "io/mesh/readers.hpp"
 #include "io/mesh/signatures.hpp"
 #include "io/parse.hpp"
 #include "sfumato/limits.hpp"
+#include "util/require.hpp"
 
 namespace sfumato {
 namespace {

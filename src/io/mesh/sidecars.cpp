@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <system_error>
 
-#include "base/stop.hpp"
 #include "io/file.hpp"
 #include "io/gltf/container.hpp"
 #include "io/gltf/uri.hpp"
@@ -12,6 +11,7 @@
 #include "io/mesh/obj_materials.hpp"
 #include "io/mesh/udim.hpp"
 #include "io/mesh/xml.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

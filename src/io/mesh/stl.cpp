@@ -1,10 +1,10 @@
 // STL: flat triangles, as text or binary. Their stored normals are often wrong, and are not used.
-#include "base/stop.hpp"
 #include "io/mesh/readers.hpp"
 #include "io/mesh/surface.hpp"
 #include "io/mesh/text.hpp"
 #include "io/mesh/welder.hpp"
 #include "io/parse.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <utility>
 
-#include "base/require.hpp"
-#include "base/stop.hpp"
 #include "sfumato/limits.hpp"
+#include "util/require.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "base/stop.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 

@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "color/srgb.hpp"
 #include "io/expansion.hpp"
 #include "io/image/decode.hpp"
 #include "io/mesh/assembly.hpp"
@@ -16,7 +17,6 @@
 #include "io/mesh/xml.hpp"
 #include "io/mesh/zip.hpp"
 #include "io/parse.hpp"
-#include "math/srgb.hpp"
 
 namespace sfumato {
 namespace {

@@ -7,10 +7,10 @@
 #include <memory>
 #include <utility>
 
-#include "base/stop.hpp"
+#include "color/srgb.hpp"
 #include "io/mesh/surface.hpp"
 #include "math/bounds.hpp"
-#include "math/srgb.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

@@ -7,8 +7,8 @@
 #include <tuple>
 #include <utility>
 
-#include "base/stop.hpp"
 #include "io/mesh/corner_tree.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

@@ -6,8 +6,8 @@
 #include <bit>
 #include <compare>
 
-#include "base/stop.hpp"
 #include "math/vector.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

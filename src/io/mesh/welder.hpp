@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/stop.hpp"
 #include "math/vector.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 

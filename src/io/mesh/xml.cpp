@@ -7,10 +7,10 @@
 #include <memory>
 #include <new>
 
-#include "base/require.hpp"
-#include "base/stop.hpp"
 #include "io/parse.hpp"
 #include "sfumato/limits.hpp"
+#include "util/require.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

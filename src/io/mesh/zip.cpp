@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/stop.hpp"
 #include "io/expansion.hpp"
 #include "io/parse.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

@@ -5,10 +5,10 @@
 #include <charconv>
 #include <cmath>
 
+#include "color/srgb.hpp"
 #include "io/parse.hpp"
 #include "io/scene_file/toml_tree.hpp"
-#include "math/srgb.hpp"
-#include "scene/suggest.hpp"
+#include "util/suggest.hpp"
 
 namespace sfumato::scene_file {
 namespace {

@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "io/scene_file/value.hpp"
-#include "scene/ranges.hpp"
+#include "scene/schema/ranges.hpp"
 #include "sfumato/names.hpp"
 #include "sfumato/types.hpp"
 

@@ -5,9 +5,9 @@
 
 #include "io/scene_file/override.hpp"
 #include "io/scene_file/read_scene.hpp"
-#include "scene/suggest.hpp"
 #include "sfumato/keys.hpp"
 #include "sfumato/options.hpp"
+#include "util/suggest.hpp"
 
 namespace sfumato {
 namespace {

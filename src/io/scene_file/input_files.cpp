@@ -6,12 +6,12 @@
 #include <optional>
 #include <system_error>
 
-#include "base/stop.hpp"
 #include "io/mesh/udim.hpp"
 #include "io/scene_file/named_file.hpp"
 #include "io/scene_file/scene_tree.hpp"
 #include "io/scene_file/settings_table.hpp"
-#include "scene/timeline.hpp"
+#include "scene/animation/timeline.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

@@ -9,8 +9,8 @@
 #include "io/scene_file/convert.hpp"
 #include "io/scene_file/toml_check.hpp"
 #include "io/scene_file/toml_tree.hpp"
-#include "scene/suggest.hpp"
 #include "sfumato/options.hpp"
+#include "util/suggest.hpp"
 
 namespace sfumato::scene_file {
 namespace {

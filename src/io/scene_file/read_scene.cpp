@@ -9,7 +9,7 @@
 #include "io/scene_file/material.hpp"
 #include "io/scene_file/placement.hpp"
 #include "io/scene_file/settings_table.hpp"
-#include "scene/suggest.hpp"
+#include "util/suggest.hpp"
 
 namespace sfumato::scene_file {
 namespace {

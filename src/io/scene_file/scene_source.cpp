@@ -4,15 +4,15 @@
 
 #include <algorithm>
 
-#include "base/allowance.hpp"
-#include "base/stop.hpp"
 #include "io/scene_file/convert.hpp"
 #include "io/scene_file/named_file.hpp"
 #include "io/scene_file/override.hpp"
 #include "io/scene_file/read_scene.hpp"
 #include "io/scene_file/scene_tree.hpp"
 #include "io/scene_file/write_toml.hpp"
-#include "scene/timeline.hpp"
+#include "scene/animation/timeline.hpp"
+#include "util/resources.hpp"
+#include "util/stop.hpp"
 
 namespace sfumato {
 namespace {

@@ -9,8 +9,8 @@
 
 #include "io/scene_file/convert.hpp"
 #include "io/scene_file/to_data.hpp"
-#include "scene/suggest.hpp"
 #include "sfumato/options.hpp"
+#include "util/suggest.hpp"
 
 namespace sfumato {
 namespace scene_file {

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "io/parse.hpp"
-#include "scene/suggest.hpp"
 #include "sfumato/load.hpp"
+#include "util/suggest.hpp"
 
 namespace sfumato::scene_file {
 namespace {

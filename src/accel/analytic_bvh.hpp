@@ -1,0 +1,49 @@
+// Simple shapes, kept out of Embree: testing one across all lanes costs a few cycles a ray, against Embree's hundreds.
+#pragma once
+
+#include <vector>
+
+#include "geometry/pose_table.hpp"
+
+namespace sfumato {
+
+struct AnalyticShape {
+  AnalyticShape(ShapeType shape_type, const Track<float>& shape_track, const PoseTable& poses, std::uint32_t shape_id);
+
+  /// The cheapest test that serves.
+  enum class Test : std::uint8_t {
+    kBall,     ///< A round sphere that stands still or slides.
+    kStill,    ///< In its own space, by `to_local`.
+    kSliding,  ///< The same, once `drift` is taken off the ray.
+    kPosed,    ///< In its own space, which each lane works out for its own time.
+  };
+
+  ShapeType type;
+  Test test = Test::kPosed;
+  Track<float> track;
+  std::uint32_t id;  ///< Of the surface or emitter that it is.
+  Vec3<float> centre{};
+  float radius = 0;
+  Vec3<float> drift{};  ///< Over the whole shutter.
+  Affine<float> to_local{};
+  Bounds<float> bounds;
+};
+
+/// Shapes under a tree of boxes, which a whole pack of rays walks together.
+struct AnalyticBvh {
+  AnalyticBvh() = default;
+  explicit AnalyticBvh(std::vector<AnalyticShape> unordered);
+
+  /// In depth-first order. A leaf has shapes; another node has its children right after it.
+  struct Node {
+    Bounds<float> bounds;
+    std::uint32_t first_shape = 0;
+    std::uint32_t shape_count = 0;
+    std::uint32_t skip = 0;  ///< The next node that is not below this one.
+  };
+
+  std::vector<AnalyticShape> shapes;
+  std::vector<Node> nodes;
+};
+
+}  // namespace sfumato

@@ -1,0 +1,1 @@
+sfumato_layer(bsdf SOURCES albedo_table.cpp LINKS TBB::tbb)

@@ -1,0 +1,1 @@
+sfumato_layer(camera SOURCES pixel_filter.cpp)

@@ -1,0 +1,1 @@
+sfumato_layer(color SOURCES tone_map.cpp)

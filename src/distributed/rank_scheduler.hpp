@@ -1,0 +1,56 @@
+// Sharing one exposure among the processes of a Team.
+//
+// The leader alone has the whole film. It sends a helper some units with their pixels' records, and gets the records
+// back with the samples added. So helpers keep nothing, and who traced what makes no difference to the bits.
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "distributed/fingerprint.hpp"
+#include "render/scheduler/film_accumulator.hpp"
+#include "sfumato/long_render.hpp"
+
+namespace sfumato {
+
+/// The leader's side.
+class RankScheduler {
+ public:
+  /// Waits until every helper has called help_leader(). Throws Error if one has another job. Without a team, there are
+  /// no helpers, and nothing below does anything.
+  RankScheduler(Team* team, FilmAccumulator& accumulator, const Fingerprint& job);
+
+  /// Takes in the work that has come back, and hands out more. Does not wait.
+  void exchange(const RoundParameters& parameters, TileQueue& tiles);
+  /// Waits for all the work that is out.
+  void collect();
+  /// Lets the helpers return from help_leader(), with this answer.
+  void dismiss(bool is_complete);
+
+  [[nodiscard]] bool asks_to_stop() const { return asks_to_stop_; }
+  [[nodiscard]] std::uint64_t bytes_shared() const { return bytes_shared_; }
+
+ private:
+  struct Helper {
+    int rank = 0;
+    std::size_t threads = 0;
+    std::deque<std::span<const PixelSamples>> batches{};  ///< That it has, oldest first.
+  };
+
+  void hand_out(const RoundParameters& parameters, TileQueue& tiles, Helper& helper);
+  void take_in(const Team::Message& message);
+
+  Team* team_;
+  FilmAccumulator& accumulator_;
+  std::vector<Helper> helpers_;  ///< From rank 1.
+  std::size_t threads_;          ///< Of all processes.
+  std::uint64_t bytes_shared_ = 0;
+  bool asks_to_stop_ = false;
+};
+
+/// A helper's side: traces what the leader sends, until it is dismissed. Once `carry_on` says no, the leader is asked
+/// to stop. Returns whether the exposure is complete.
+bool help_leader(Team& team, FilmAccumulator& accumulator, const Fingerprint& job,
+                 const std::function<bool()>& carry_on);
+
+}  // namespace sfumato

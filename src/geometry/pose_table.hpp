@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "math/bounds.hpp"
+#include "math/track.hpp"
+#include "scene/posed_scene.hpp"
+
+namespace sfumato {
+
+/// Every pose of a shot, in floats. They are measured from a point near the camera, which is taken off in double
+/// precision, so that a scene far from its origin loses nothing.
+class PoseTable {
+ public:
+  explicit PoseTable(const Vec3<double>& origin) : origin_(origin) {}
+
+  /// Stands still at the origin.
+  static constexpr Track<float> kIdentity{0, 0};
+
+  /// `inner` is applied before each step of `motion`.
+  Track<float> add(const Motion& motion, const Affine<double>& inner = Affine<double>::identity()) {
+    const Track<float> track{static_cast<std::uint32_t>(poses_.size()), static_cast<float>(motion.size() - 1)};
+    for (const Affine<double>& step : motion) poses_.push_back(cast<float>(recentred(step * inner)));
+    return track;
+  }
+
+  [[nodiscard]] Affine<double> recentred(const Affine<double>& pose) const {
+    return {pose.x, pose.y, pose.z, pose.origin - origin_};
+  }
+  [[nodiscard]] std::span<const Affine<float>> steps(const Track<float>& track) const {
+    return {&poses_[track.first], to_uint(track.segments) + 1};
+  }
+  /// The box that holds `local` all along `track`.
+  [[nodiscard]] Bounds<float> swept(const Track<float>& track, const Bounds<float>& local) const {
+    Bounds<float> bounds;
+    for (const Affine<float>& step : steps(track)) bounds.add(transformed(step, local));
+    return bounds;
+  }
+  [[nodiscard]] const Affine<float>* data() const { return poses_.data(); }
+
+ private:
+  Vec3<double> origin_;
+  std::vector<Affine<float>> poses_{Affine<float>::identity()};
+};
+
+}  // namespace sfumato

@@ -1,0 +1,73 @@
+// Path guiding: a learned density over the directions that light reaches a region from (Jensen 1995, Müller et al.
+// 2017).
+#pragma once
+
+#include "guiding/spatial_grid.hpp"
+
+namespace sfumato {
+
+/// Directions fall in a square of bins of equal solid angle, by Lambert's azimuthal projection about the region's side.
+/// The square holds the hemisphere and a little more.
+namespace directional {
+
+inline constexpr std::uint32_t kWidth = 16;
+inline constexpr std::uint32_t kBins = kWidth * kWidth;
+inline constexpr float kBinSolidAngle = 8.f / kBins;
+
+/// A compass has one ticket for each bin, on average. A sample draws a ticket, so it takes no search.
+struct Table {
+  std::array<std::uint8_t, kBins> inverse_cdf;  ///< Neighbouring tickets have neighbouring bins.
+  std::array<std::uint8_t, kBins> bin_weights;
+};
+
+/// `place` is in bins from the square's corner.
+template <Lanes F>
+Vec3<F> direction_at(const Vec2<F>& place) {
+  const Vec2<F> on_disk{place.x * (2.f / kWidth) - 1.f, place.y * (2.f / kWidth) - 1.f};
+  const F drop = square(on_disk.x) + square(on_disk.y);
+  const F spread = safe_sqrt(2.f - drop);
+  return {on_disk.x * spread, on_disk.y * spread, 1.f - drop};
+}
+
+/// kBins for a direction that is in none.
+template <Lanes F>
+Uint<F> bin_of(const Vec3<F>& direction) {
+  constexpr float kHalf = kWidth / 2.f;
+  const F scale = kHalf / sqrt(max(1.f + direction.z, 1e-3f));
+  const Vec2<F> place{direction.x * scale, direction.y * scale};
+  const Mask<F> inside = max(abs(place.x), abs(place.y)) < kHalf - 1e-4f && direction.z > -0.99f;
+  return to_uint(select(inside, floor(place.y + kHalf) * (2 * kHalf) + floor(place.x + kHalf), F{4 * kHalf * kHalf}));
+}
+
+}  // namespace directional
+
+/// Each lane's compass, and the share of its diffuse rays that follow it.
+template <class F>
+struct DirectionalDistribution {
+  const directional::Table* tables;
+  Uint<F> cell;
+  Side<F> side;
+  F share;  ///< Below 1, so that the cosine still finds whatever the compass has missed.
+
+  [[nodiscard]] Vec3<F> sample(const Vec2<F>& u) const {
+    const F drawn = u.x * to_float(directional::kBins);
+    const Uint<F> bin = read(to_uint(drawn));
+    return side.to_world(directional::direction_at(
+        Vec2<F>{to_float(bin & (directional::kWidth - 1)) + (drawn - floor(drawn)), to_float(bin >> 4) + u.y}));
+  }
+
+  /// Of a diffuse ray, whether it follows the compass or the cosine.
+  [[nodiscard]] F mixed_pdf(const Vec3<F>& wi, F cosine_pdf) const {
+    const Uint<F> bin = directional::bin_of(side.to_local(wi));
+    const F tickets = select(bin < directional::kBins, to_float(read(bin | directional::kBins)), F{0.f});
+    return mix(cosine_pdf, tickets * (1 / (directional::kBins * directional::kBinSolidAngle)), share);
+  }
+
+ private:
+  [[nodiscard]] Uint<F> read(Uint<F> offset) const {
+    static_assert(sizeof(directional::Table) == 1 << 9);
+    return gather(reinterpret_cast<const std::uint8_t*>(tables), (cell << 9) + offset);
+  }
+};
+
+}  // namespace sfumato

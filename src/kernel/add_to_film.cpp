@@ -1,0 +1,94 @@
+#include "kernel/wavefront.hpp"
+
+namespace sfumato {
+inline namespace SFUMATO_ISA {
+namespace {
+
+void add(Float4& sum, const Float4& more) {
+  for (int i = 0; i < 4; ++i) sum[i] += more[i];
+}
+
+Float4 sum_of(std::span<const Float4> colors) {
+  Float4 sum{};
+  for (const Float4& color : colors) add(sum, color);
+  return sum;
+}
+
+void clamp_samples(std::span<Float4> colors, float limit) {
+  for (Float4& color : colors) {
+    const float scale = min(limit / (max_part(rgb_of(color)) + kTiny), 1);
+    color = {color[0] * scale, color[1] * scale, color[2] * scale, color[3]};
+  }
+}
+
+/// The picture takes one ratio of light over all of a pixel's samples. To learn how noisy that is, each sample's colour
+/// here gets its part of the ratio, to first order.
+void add_catches(Samples& samples, std::uint32_t first, std::span<Float4> colors, ShadowCatch& on_film) {
+  ShadowCatch run;
+  const std::span<ShadowCatch> catches = std::span{samples.catches}.subspan(first, colors.size());
+  for (std::size_t i = 0; i < catches.size(); ++i) {
+    catches[i].lit = luminance(rgb_of(samples.color[kWavefrontSize + first + i]));
+    run += catches[i];
+  }
+  on_film += run;
+  if (run.rays == 0) return;
+
+  const float share = run.lit_fraction();
+  const float per_light = run.rays / (run.unblocked + kTiny);
+  for (std::size_t i = 0; i < catches.size(); ++i) {
+    add(colors[i], catches[i].seen(share + (catches[i].lit - share * catches[i].unblocked) * per_light));
+  }
+}
+
+/// Where it can, this compares the means of a run's quarters. Each is stratified, so light that the pattern tames
+/// counts for less than its samples' spread would say, and rare light in full.
+void add_scatter(std::span<const Float4> colors, const Float4& sum, PixelAccumulator& sums) {
+  ++sums.runs;
+  if (colors.size() < 2) return;
+  const std::size_t parts = colors.size() % 4 == 0 ? 4 : colors.size();
+  const std::size_t size = colors.size() / parts;
+  const float share = 1.f / static_cast<float>(parts);
+  const float weight = static_cast<float>(colors.size() - 1) / static_cast<float>(colors.size() - size);
+  Float4 scatter{};
+  for (std::size_t first = 0; first < colors.size(); first += size) {
+    const Float4 part = sum_of(colors.subspan(first, size));
+    for (int i = 0; i < 4; ++i) scatter[i] += weight * square(part[i] - sum[i] * share);
+  }
+  add(sums.scatter, scatter);
+}
+
+}  // namespace
+
+void add_to_film(Wavefront& wave, std::span<const RangeSlice> runs, Film& film) {
+  Samples& samples = wave.samples;
+  std::uint32_t first = 0;
+  for (const RangeSlice& run : runs) {
+    const std::uint32_t pixel = run.range->pixel;
+    const std::span<Float4> colors = std::span{samples.color}.subspan(first, run.count);
+    if (wave.integrator->clamp < kInfinity) clamp_samples(colors, wave.integrator->clamp);
+
+    PixelAccumulator& sums = film.pixels[pixel];
+    Float4 sum = sum_of(colors);
+    add(sums.sum, sum);
+    sums.count += run.count;
+    if (!film.catches.empty()) {
+      add_catches(samples, first, colors, film.catches[pixel]);
+      sum = sum_of(colors);
+    }
+    add_scatter(colors, sum, sums);
+    for (int i = 0; i < 4; ++i) sums.contrast[i] += run.range->is_second ? -sum[i] : sum[i];
+    sums.second_count += run.range->is_second ? run.count : 0;
+
+    if (wave.integrator->measures_cost) {
+      for (const float cost : std::span{samples.cost}.subspan(first, run.count)) sums.cost += cost;
+    }
+    if (!film.features.empty()) {
+      for (const DenoisingFeatures& features : std::span{samples.features}.subspan(first, run.count))
+        film.features[pixel] += features;
+    }
+    first += run.count;
+  }
+}
+
+}  // namespace SFUMATO_ISA
+}  // namespace sfumato

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "math/vector.hpp"
+
+namespace sfumato {
+
+/// One light or many, bounded for the whole shutter, as a node of a light tree (Conty and Kulla 2018).
+/// The sun and the sky are spheres kFarAway.
+template <class F>
+struct LightBvhNode {
+  Vec3<F> centre;
+  F radius;
+  Vec3<F> axis;  ///< It shines no more toward w than dot(axis, w) + spread.
+  F spread;
+  F intensity;       ///< At its brightest, in luminance.
+  F back;            ///< -1 if it shines along -axis too, and 1 if not.
+  Uint<F> children;  ///< The first of two, or 0 for a leaf.
+  Uint<F> emitter;   ///< Of a leaf.
+};
+
+/// A point that wants light, and the side that it takes light from. A zero normal takes it from both.
+template <class F>
+struct Receiver {
+  Vec3<F> position;
+  Vec3<F> normal;
+};
+
+/// A guess at the irradiance from `cluster`, which is 0 only if it can give none.
+template <Lanes F>
+F importance(const LightBvhNode<F>& cluster, const Receiver<F>& receiver) {
+  const Vec3<F> toward = cluster.centre - receiver.position;
+  const F nearness = rough_rsqrt(max(dot(toward, toward), cluster.radius * cluster.radius + kTiny));
+  const F both_sides = 1.f - dot(receiver.normal, receiver.normal);
+  const F received = (dot(receiver.normal, toward) + cluster.radius) * nearness + both_sides;
+  const F ahead = -dot(cluster.axis, toward);
+  const F sent = (max(ahead, ahead * cluster.back) + cluster.radius) * nearness + cluster.spread;
+  return cluster.intensity * nearness * nearness * saturate(received + 1e-3f) * saturate(sent + 1e-3f);
+}
+
+}  // namespace sfumato

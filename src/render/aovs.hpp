@@ -1,0 +1,19 @@
+#pragma once
+
+#include <set>
+
+#include "kernel/tracer.hpp"
+#include "sfumato/render.hpp"
+
+namespace sfumato {
+
+/// Whether any of them follows things through the shutter.
+bool needs_motion(const std::set<Pass>& passes);
+
+/// Those of `passes` that are labels, from one ray a pixel, on all threads.
+std::map<Pass, Layer> trace_aovs(const std::set<Pass>& passes, const CompiledScene& scene, const Isa& isa,
+                                 const IntegratorSettings& integrator);
+
+Layer layer_of(const Image& image);
+
+}  // namespace sfumato

@@ -1,0 +1,50 @@
+#include "render/integrator_settings.hpp"
+
+namespace sfumato {
+namespace {
+
+constexpr int kClassicRays = 4;
+constexpr double kClassicSamples = 16;
+
+/// These two are shown as they were published.
+bool is_textbook(const Settings& settings) {
+  return settings.adaptive == Adaptive::kEdges || settings.method == Method::kClassic;
+}
+
+}  // namespace
+
+IntegratorSettings integrator_settings_of(const Settings& settings) {
+  const bool classic = settings.method == Method::kClassic;
+  const auto rays = [&](const std::optional<int>& given) {
+    return static_cast<std::uint32_t>(given.value_or(classic ? kClassicRays : 1));
+  };
+  return {
+      .sampler = PixelSampler{settings.sampler},
+      .filter = PixelFilter{settings.filter.value_or(is_textbook(settings) ? Filter::kBox : Filter::kBlackmanHarris)},
+      .lens = settings.lens,
+      .antialias = !settings.without.contains(Effect::kAntialias),
+      .gloss = !settings.without.contains(Effect::kGloss),
+      .translucency = !settings.without.contains(Effect::kTranslucency),
+      .penumbra = !settings.without.contains(Effect::kPenumbra),
+      .motion = !settings.without.contains(Effect::kMotion),
+      .bounces = settings.bounces,
+      .follows_diffuse = !classic,
+      .shadow_rays = rays(settings.shadow_rays),
+      .gloss_rays = rays(settings.gloss_rays),
+      .transmission_rays = rays(settings.transmission_rays),
+      .hides_environment = settings.transparent || settings.background,
+      .clamp = settings.clamp.value_or(kInfinity)};
+}
+
+bool wants_denoising(const Settings& settings) { return settings.denoise.value_or(!is_textbook(settings)); }
+
+Budget budget_of(const Settings& settings, bool denoised) {
+  Budget budget{settings.samples, settings.noise, settings.time};
+  if (settings.adaptive == Adaptive::kEdges) budget.samples = budget.samples.value_or(kClassicSamples);
+  if (budget.samples || budget.noise || budget.seconds) return budget;
+  if (settings.method == Method::kClassic) return {kClassicSamples, {}, {}};
+  // An empty backdrop makes the mean noise low from the start, so edges and details are owed some samples anyway.
+  return denoised ? Budget{64, 0.018, {}, 20} : Budget{512, 0.005, {}, 64};
+}
+
+}  // namespace sfumato

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <tbb/enumerable_thread_specific.h>
+
+#include <atomic>
+#include <functional>
+#include <span>
+
+#include "guiding/trainer.hpp"
+#include "kernel/tracer.hpp"
+#include "render/scheduler/round.hpp"
+#include "render/scheduler/tile_queue.hpp"
+
+namespace sfumato {
+
+/// Which pixels share their samples between two independent patterns. The two halves' difference gives the error,
+/// where the spread of single samples would overstate it; but two patterns converge more slowly than one.
+enum class Pairing : std::uint8_t { kNone, kSome, kAll };
+
+/// Calls `visit` on each of the film's arrays that has a record for every pixel.
+template <class AnyFilm, class Visit>
+void for_each_array(AnyFilm& film, Visit visit) {
+  visit(film.pixels);
+  if (!film.features.empty()) visit(film.features);
+  if (!film.catches.empty()) visit(film.catches);
+}
+
+/// A film that takes samples unit by unit, on all threads. The same units give the same bits on any number of them.
+class FilmAccumulator {
+ public:
+  struct Options {
+    std::uint32_t seed = 0;
+    bool features = false;
+    Pairing pairing = Pairing::kNone;
+  };
+
+  /// `scene` and `integrator` must outlive it.
+  FilmAccumulator(const CompiledScene& scene, const Isa& isa, const IntegratorSettings& integrator,
+                  const Options& options);
+
+  /// Takes units until none is left, or `carry_on` says no. That is asked between units, by one thread at a time.
+  /// Every unit that was taken is whole on return.
+  void trace(const RoundParameters& parameters, TileQueue& tiles, const std::function<bool()>& carry_on);
+
+  /// The whole of a round.
+  void trace(const Round& round);
+
+  /// Forgets all samples and rays.
+  void clear();
+
+  /// Counts the rays of samples that came into the film from elsewhere.
+  void count(const RayCount& more);
+
+  /// Counts the rays of that many scouts. Tracing does not, since each process and each sitting sends the same ones.
+  void count_training_rays(std::uint32_t paths);
+
+  [[nodiscard]] Film& film() { return film_; }
+  [[nodiscard]] const Film& film() const { return film_; }
+  [[nodiscard]] std::size_t pixels() const { return film_.pixels.size(); }
+  [[nodiscard]] RayCount rays() const { return {camera_rays_, rays_}; }
+
+ private:
+  struct Worker {
+    std::unique_ptr<Tracer> tracer;
+    std::vector<SampleRange> ranges;
+  };
+
+  GuidingTrainer& training_paths(std::uint32_t paths);
+  void trace_tile(const IntegratorSettings& integrator, Purpose purpose, std::span<const PixelSamples> tile);
+  void add_ranges(const PixelSamples& share, std::vector<SampleRange>& ranges) const;
+
+  const CompiledScene& scene_;
+  const IntegratorSettings& integrator_;
+  Options options_;
+  Film film_;
+  tbb::enumerable_thread_specific<Worker> workers_;
+  std::optional<GuidingTrainer> trainer_;
+  std::atomic<std::uint64_t> camera_rays_ = 0;
+  std::atomic<std::uint64_t> rays_ = 0;
+};
+
+}  // namespace sfumato

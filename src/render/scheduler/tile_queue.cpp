@@ -1,0 +1,42 @@
+#include "render/scheduler/tile_queue.hpp"
+
+namespace sfumato {
+namespace {
+
+/// Small enough to share out evenly and to stop soon, and large enough to fill several waves.
+constexpr std::uint64_t kSamplesPerTile = 8192;
+constexpr int kStripHeight = 8;
+
+}  // namespace
+
+std::vector<PixelSamples> in_tile_order(std::span<const std::uint32_t> counts, const Size& size) {
+  std::vector<PixelSamples> shares;
+  shares.reserve(counts.size());
+  for (int top = 0; top < size.height; top += kStripHeight) {
+    for (int x = 0; x < size.width; ++x) {
+      for (int y = top; y < std::min(top + kStripHeight, size.height); ++y) {
+        const auto pixel = static_cast<std::uint32_t>(y * size.width + x);
+        if (counts[pixel] > 0) shares.push_back({pixel, counts[pixel]});
+      }
+    }
+  }
+  return shares;
+}
+
+TileQueue::TileQueue(std::vector<PixelSamples> shares) : shares_(std::move(shares)) {
+  std::uint64_t in_unit = 0;
+  for (std::size_t i = 0; i < shares_.size(); ++i) {
+    in_unit += shares_[i].count;
+    if (in_unit < kSamplesPerTile && i + 1 < shares_.size()) continue;
+    cuts_.push_back(i + 1);
+    in_unit = 0;
+  }
+}
+
+std::span<const PixelSamples> TileQueue::take(std::size_t count) {
+  const std::size_t first = next_.fetch_add(count);
+  const std::size_t begin = cuts_[clamped(first)];
+  return std::span{shares_}.subspan(begin, cuts_[clamped(first + count)] - begin);
+}
+
+}  // namespace sfumato

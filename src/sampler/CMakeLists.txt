@@ -1,0 +1,1 @@
+sfumato_layer(sampler SOURCES poisson_disk.cpp)

@@ -1,1 +1,0 @@
-sfumato_layer(sampling SOURCES poisson_disk.cpp)

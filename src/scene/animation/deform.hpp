@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "scene/animation/rig.hpp"
+
+namespace sfumato {
+
+/// Morphs and then skins the meshes of one node, at evenly spaced moments of a rig's span.
+class Deformer {
+ public:
+  Deformer(const Model& model, const Rig& rig, int node);
+
+  [[nodiscard]] bool skins(const Mesh& mesh) const { return !poses_[0].joints.empty() && !mesh.joint_sets.empty(); }
+  /// The point of the model from which skinned vertices are measured. It is near them, which keeps floats precise.
+  [[nodiscard]] const Point& anchor() const { return anchor_; }
+  /// Empty if the mesh keeps its shape.
+  [[nodiscard]] std::vector<Deformation> deform(const Mesh& mesh) const;
+
+  struct Pose {
+    std::vector<double> weights;
+    std::vector<Transform> joints;  ///< From the mesh at rest to the anchor's surroundings.
+  };
+
+ private:
+  Point anchor_{};
+  std::vector<Pose> poses_;
+};
+
+}  // namespace sfumato

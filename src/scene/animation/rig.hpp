@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <span>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "scene/animation/motion_path.hpp"
+
+namespace sfumato {
+
+/// A channel's value, as glTF defines it. `value` has room for one key's numbers.
+void evaluate(const Channel& channel, double time, std::span<double> value);
+
+/// A model's nodes during one span of a clip, in the model's own space. Refers to the model, as its paths do to it.
+/// For one thread at a time.
+class Rig {
+ public:
+  /// `clip` may be null.
+  Rig(const Model& model, const Clip* clip, const Span& span);
+
+  [[nodiscard]] const Span& span() const { return span_; }
+  /// False only if the node and all its ancestors are sure to stand still.
+  [[nodiscard]] bool moves(int node) const { return depths_[node] > 0; }
+  [[nodiscard]] Transform transform(int node, double time) const;
+  [[nodiscard]] Path path(int node) const;
+
+  [[nodiscard]] std::vector<double> morph_weights(int node, double time) const;
+  /// The times inside the span at which the weights have keys.
+  [[nodiscard]] std::vector<double> morph_keys(int node) const;
+
+ private:
+  [[nodiscard]] const Channel* channel(int node, Animated property) const;
+  [[nodiscard]] Transform local(int node, double time) const;
+  void add_keys(int node, Animated property, std::vector<double>& keys) const;
+
+  const Model& model_;
+  Span span_;
+  std::unordered_map<int, std::array<const Channel*, 4>> channels_;  ///< By node, then by Animated.
+  std::vector<int> depths_;                                          ///< How many of a node and its ancestors move.
+  std::vector<Transform> at_open_;
+  mutable std::map<std::pair<int, double>, Transform> cache_;  ///< By node and time, for some nodes of deep chains.
+};
+
+}  // namespace sfumato

@@ -1,0 +1,84 @@
+// A scene over one frame's shutter, with hierarchies flattened and every motion resampled evenly.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "math/affine.hpp"
+#include "sfumato/scene.hpp"
+
+namespace sfumato {
+
+/// Local-to-world maps, evenly spaced from the first moment that any pixel sees to the last, and close enough to
+/// blend entry by entry. What stands still has one, and what only slides steadily has two. Any more
+/// come in an odd number, so that the middle of the shutter is exact.
+using Motion = std::vector<Affine<double>>;
+
+/// Embree takes 129 steps of a moving thing at once; a deforming mesh has no more than that.
+inline constexpr int kMostDeformationSteps = 129;
+inline constexpr int kMostMotionSteps = 2049;
+
+/// A skinned or morphed mesh at one moment. Each array is as long as the mesh's own.
+struct Deformation {
+  std::vector<Float3> positions;
+  std::vector<Float3> normals;
+  std::vector<Float4> tangents;
+
+  bool operator==(const Deformation&) const = default;
+};
+
+/// What meshes and shapes have in common. Pointers are into the scene, which outlives the shot.
+struct Appearance {
+  const Material* material = nullptr;  ///< Never null in a shot.
+  int object = 0;                      ///< Into Scene::objects.
+  bool shadow_catcher = false;
+  std::uint32_t id = 0;  ///< In the id pass.
+};
+
+struct PosedMesh {
+  std::shared_ptr<const Mesh> mesh;
+  std::vector<Deformation> deformations;  ///< Spaced as a Motion is, in the mesh's own space. Empty if rigid.
+  Motion motion;
+  Appearance appearance;
+};
+
+struct PosedShape {
+  ShapeType type = ShapeType::kSphere;
+  Motion motion;  ///< From the shape that spans [-1, 1] on each axis. Invertible, also for planes and disks.
+  Appearance appearance;
+};
+
+struct PosedLight {
+  Lamp lamp;
+  Motion motion;  ///< Its scale applies to the lamp's size and radius.
+};
+
+struct PosedCamera {
+  Motion motion;  ///< With no scale. It looks along -Z.
+  Projection projection = Projection::kPerspective;
+  double view_width = 0;      ///< Of the picture: at unit depth in perspective, and in metres if orthographic.
+  double lens_radius = 0;     ///< Metres; 0 for a pinhole.
+  double focus_distance = 1;  ///< Metres along the axis.
+  int blades = 0;
+  ShutterCurve shutter_curve = ShutterCurve::kBox;
+  /// The share of a Motion's span by which the bottom row lags the top. Each row is open for the rest.
+  double rolling_share = 0;
+  double pixel_aspect = 1;  ///< Height over width.
+  Double2 shift{};          ///< Of the picture's middle from the axis, right and down, at unit depth.
+  Distortion distortion{};
+};
+
+struct PosedScene {
+  Size size;
+  PosedCamera camera;
+  Environment environment;
+  std::vector<PosedMesh> meshes;
+  std::vector<PosedShape> shapes;
+  std::vector<PosedLight> lights;
+};
+
+/// Poses a staged scene for one of its frame_numbers(). Applies Effect::kMotion and Effect::kDefocus of `without`.
+/// Leaves out what has no primitives, or no volume because a scale is zero.
+PosedScene pose_scene(const Scene& scene, int frame);
+
+}  // namespace sfumato

@@ -1,0 +1,1 @@
+sfumato_layer(texture SOURCES texture.cpp)

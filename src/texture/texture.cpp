@@ -1,0 +1,44 @@
+#include "texture/texture.hpp"
+
+#include <vector>
+
+#include "color/srgb.hpp"
+
+namespace sfumato {
+namespace {
+
+template <int kCodes, bool kSrgb>
+const float* decoding_table() {
+  static const std::vector<float> table = [] {
+    std::vector<float> values(kCodes);
+    for (int code = 0; code < kCodes; ++code) {
+      const float value = static_cast<float>(code) / (kCodes - 1);
+      values[code] = kSrgb ? decode_srgb(value) : value;
+    }
+    return values;
+  }();
+  return table.data();
+}
+
+const float* decoding_table(Precision precision, bool srgb) {
+  if (precision == Precision::kShort) return srgb ? decoding_table<65536, true>() : decoding_table<65536, false>();
+  return srgb ? decoding_table<256, true>() : decoding_table<256, false>();
+}
+
+}  // namespace
+
+TextureView::TextureView(const Texture& texture)
+    : texels(texture.bitmap->texels.data()),
+      decoded(decoding_table(texture.bitmap->precision, texture.srgb)),
+      size(texture.bitmap->size),
+      channels(texture.bitmap->channels),
+      texel_bytes(static_cast<int>(texture.bitmap->texels.size() / size.width / size.height)),
+      precision(texture.bitmap->precision),
+      wrap(texture.wrap),
+      nearest(texture.nearest),
+      uv_set(texture.uv_set),
+      uv_transform(texture.uv_transform),
+      gain(texture.gain),
+      bias(texture.bias) {}
+
+}  // namespace sfumato

@@ -1,3 +1,0 @@
-sfumato_test(optics
-  SOURCES bsdf_test.cpp camera_test.cpp compass_test.cpp light_test.cpp surface_test.cpp
-  LINKS sfumato_render sfumato_statistics)

@@ -1,0 +1,1 @@
+sfumato_test(sampler SOURCES pixel_sampler_test.cpp LINKS sfumato_sampler sfumato_statistics)

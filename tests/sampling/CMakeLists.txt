@@ -1,1 +1,0 @@
-sfumato_test(sampling SOURCES pattern_test.cpp LINKS sfumato_sampling sfumato_statistics)
