@@ -11,8 +11,8 @@
 
 namespace sfumato::cli {
 
-/// Does what the command line asks. With a `team`, which must then all call it, the only command is `render`.
-ExitStatus run(int argc, char** argv, Team* team);
+/// Does what the command line asks. With a `communicator`, which must then all call it, the only command is `render`.
+ExitStatus run(int argc, char** argv, Communicator* communicator);
 
 struct RenderRequest {
   std::vector<std::string> inputs{};
@@ -26,13 +26,14 @@ struct RenderRequest {
   bool quiet = false;
   std::string checkpoint{};
   double checkpoint_every = LongRender{}.checkpoint_every;
-  Team* team = nullptr;
+  Communicator* communicator = nullptr;
 
   /// Whether this process speaks for the job.
-  [[nodiscard]] bool leads() const { return team == nullptr || team->rank() == 0; }
+  [[nodiscard]] bool leads() const { return communicator == nullptr || communicator->rank() == 0; }
 };
 
-/// Reports an input that fails, and goes on to the next; but throws in a team, which cannot go on without one member.
+/// Reports an input that fails, and goes on to the next; but throws in a communicator, which cannot go on without one
+/// member.
 ExitStatus run_render(const RenderRequest& request);
 
 struct MergeRequest {

@@ -36,28 +36,28 @@ bool ends_soon(const std::future<std::string>& work) {
   return work.wait_for(kBetweenPolls) == std::future_status::ready;
 }
 
-void follow(Team& team, const Render& render) {
-  for (std::string order; (order = team.receive().bytes) != kNoMore;) {
+void follow(Communicator& communicator, const Render& render) {
+  for (std::string order; (order = communicator.receive().bytes) != kNoMore;) {
     if (order == kStop) throw Interrupted{};
     std::future<std::string> work = start(render, std::stoi(order));
     while (!ends_soon(work)) {
-      if (team.poll()) interrupt();
+      if (communicator.poll()) interrupt();
     }
-    team.send(0, work.get());
+    communicator.send(0, work.get());
   }
 }
 
 class Dealer {
  public:
-  Dealer(Team& team, const std::vector<int>& frames, const Render& render)
-      : team_(team), frames_(frames), render_(render) {}
+  Dealer(Communicator& communicator, const std::vector<int>& frames, const Render& render)
+      : communicator_(communicator), frames_(frames), render_(render) {}
 
   Tally run() {
-    for (int rank = 0; rank < team_.size(); ++rank) give_work(rank);
+    for (int rank = 0; rank < communicator_.size(); ++rank) give_work(rank);
     Tally total;
     while (!busy_.empty()) {
       pass_on_interruption();
-      const std::optional<Team::Message> report = next_report();
+      const std::optional<Communicator::Message> report = next_report();
       if (!report) continue;
       if (report->bytes == kStop) {
         interrupt();
@@ -74,19 +74,19 @@ class Dealer {
  private:
   void give_work(int rank) {
     if (dealt_ == frames_.size() || is_interrupted()) {
-      if (rank != 0) team_.send(rank, is_interrupted() ? kStop : kNoMore);
+      if (rank != 0) communicator_.send(rank, is_interrupted() ? kStop : kNoMore);
       return;
     }
     const int frame = frames_[dealt_++];
     busy_.insert(rank);
-    if (rank != 0) return team_.send(rank, fmt::to_string(frame));
+    if (rank != 0) return communicator_.send(rank, fmt::to_string(frame));
     own_work_ = start(render_, frame);
   }
 
-  std::optional<Team::Message> next_report() {
-    if (std::optional<Team::Message> message = team_.poll()) return message;
+  std::optional<Communicator::Message> next_report() {
+    if (std::optional<Communicator::Message> message = communicator_.poll()) return message;
     if (own_work_.valid())
-      return ends_soon(own_work_) ? std::optional{Team::Message{0, own_work_.get()}} : std::nullopt;
+      return ends_soon(own_work_) ? std::optional{Communicator::Message{0, own_work_.get()}} : std::nullopt;
     std::this_thread::sleep_for(kBetweenPolls);
     return std::nullopt;
   }
@@ -95,11 +95,11 @@ class Dealer {
     if (!is_interrupted() || has_passed_on_) return;
     has_passed_on_ = true;
     for (const int rank : busy_) {
-      if (rank != 0) team_.send(rank, kStop);
+      if (rank != 0) communicator_.send(rank, kStop);
     }
   }
 
-  Team& team_;
+  Communicator& communicator_;
   const std::vector<int>& frames_;
   const Render& render_;
   std::size_t dealt_ = 0;
@@ -110,13 +110,13 @@ class Dealer {
 
 }  // namespace
 
-std::vector<int> agree_on(Team& team, const std::vector<int>& frames, const std::string& stamp) {
-  if (team.rank() == 0) {
+std::vector<int> agree_on(Communicator& communicator, const std::vector<int>& frames, const std::string& stamp) {
+  if (communicator.rank() == 0) {
     const std::string message = fmt::format("{}\n{}", stamp, fmt::join(frames, " "));
-    for (int rank = 1; rank < team.size(); ++rank) team.send(rank, message);
+    for (int rank = 1; rank < communicator.size(); ++rank) communicator.send(rank, message);
     return frames;
   }
-  std::istringstream message{team.receive().bytes};
+  std::istringstream message{communicator.receive().bytes};
   if (std::string leaders; !std::getline(message, leaders) || leaders != stamp) {
     throw Error{{.problem = "this rank has another scene or other settings than rank 0",
                  .remedy = "give every rank the same files and options"}};
@@ -124,9 +124,9 @@ std::vector<int> agree_on(Team& team, const std::vector<int>& frames, const std:
   return {std::istream_iterator<int>{message}, {}};
 }
 
-Tally deal(Team& team, const std::vector<int>& frames, const Render& render) {
-  if (team.rank() == 0) return Dealer{team, frames, render}.run();
-  follow(team, render);
+Tally deal(Communicator& communicator, const std::vector<int>& frames, const Render& render) {
+  if (communicator.rank() == 0) return Dealer{communicator, frames, render}.run();
+  follow(communicator, render);
   return {};
 }
 

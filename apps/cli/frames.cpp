@@ -69,15 +69,15 @@ class Reel {
     const std::size_t all = frames_.size();
     if (is_sequence_ && request_.leads()) std::erase_if(frames_, [&](int frame) { return is_finished(frame); });
     if (frames_.size() < all) say(fmt::format("{} of {} frames are finished and current", all - frames_.size(), all));
-    Team* const team = request_.team;
-    if (team != nullptr) frames_ = agree_on(*team, frames_, renderer_.stamp(0));
+    Communicator* const communicator = request_.communicator;
+    if (communicator != nullptr) frames_ = agree_on(*communicator, frames_, renderer_.stamp(0));
 
     // With a frame for each process, the work that one frame cannot share is spread too: compiling, denoising, writing.
-    if (team != nullptr && is_sequence_ && std::ssize(frames_) >= team->size()) {
-      return deal(*team, frames_, [&](int frame) { return render(frame, nullptr); });
+    if (communicator != nullptr && is_sequence_ && std::ssize(frames_) >= communicator->size()) {
+      return deal(*communicator, frames_, [&](int frame) { return render(frame, nullptr); });
     }
     Tally total;
-    for (const int frame : frames_) total.add(render(frame, team));
+    for (const int frame : frames_) total.add(render(frame, communicator));
     return total;
   }
 
@@ -128,11 +128,11 @@ class Reel {
                         : fmt::format("Wrote the picture so far, marked as unfinished: {}", fmt::join(written, ", ")));
   }
 
-  Tally render(int number, Team* team) {
-    const bool only_helps = team != nullptr && team->rank() != 0;
+  Tally render(int number, Communicator* communicator) {
+    const bool only_helps = communicator != nullptr && communicator->rank() != 0;
     const auto checkpoint = std::ranges::find(outputs_, Kind::kCheckpoint, &Output::kind);
     const LongRender how{checkpoint != outputs_.end() ? file_of(*checkpoint, number) : "", request_.checkpoint_every,
-                         team, is_sequence_ ? 0 : job_.seconds()};
+                         communicator, is_sequence_ ? 0 : job_.seconds()};
     if (!only_helps) stop_if_interrupted();
     if (!only_helps && fs::exists(how.checkpoint)) say(fmt::format("Found the checkpoint {}", how.checkpoint.string()));
 

@@ -212,7 +212,7 @@ UsageError usage_error(const CLI::App& app, const CLI::ParseError& error) {
 
 }  // namespace
 
-ExitStatus run(int argc, char** argv, Team* team) {
+ExitStatus run(int argc, char** argv, Communicator* communicator) {
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on the size of files is then an error like a full disk
   CLI::App app{"Sfumato, a distribution ray tracer.", "sfumato"};
   app.formatter_fn(format_help)->footer(kProgramFooter)->require_subcommand(0, 1);
@@ -223,14 +223,14 @@ ExitStatus run(int argc, char** argv, Team* team) {
       ->description("Print the version.");
 
   ExitStatus status = kDone;
-  RenderRequest render{.team = team};
+  RenderRequest render{.communicator = communicator};
   MergeRequest merge;
   viewer::ViewRequest view;
   InfoRequest info;
   CompareRequest compare;
   PatternRequest pattern;
   add_render(app, render).callback([&] { status = run_render(render); });
-  if (team == nullptr) {
+  if (communicator == nullptr) {
     add_view(app, view);
     add_merge(app, merge);
     add_info(app, info);

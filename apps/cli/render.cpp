@@ -120,7 +120,7 @@ ExitStatus run_render(const RenderRequest& request) {
     try {
       run_job(job, guard, request);
     } catch (const std::exception&) {
-      if (request.team != nullptr) throw;
+      if (request.communicator != nullptr) throw;
       const Failure failure = current_failure(job.input);
       if (reported.insert(failure.message).second) fmt::print(stderr, "{}\n", failure.message);
       status = std::max(status, failure.status);

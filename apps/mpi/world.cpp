@@ -45,7 +45,7 @@ void World::forget_what_is_sent() {
   }
 }
 
-std::optional<Team::Message> World::poll() {
+std::optional<Communicator::Message> World::poll() {
   forget_what_is_sent();
   for (;;) {
     int found = 0;

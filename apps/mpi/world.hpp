@@ -10,7 +10,7 @@
 namespace sfumato::mpi {
 
 /// All the ranks that were started together. There is one World in a process, and it must end in finish() or abort().
-class World final : public Team {
+class World final : public Communicator {
  public:
   World(int& argc, char**& argv);
 

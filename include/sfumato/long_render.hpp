@@ -8,14 +8,14 @@
 namespace sfumato {
 
 /// Carries bytes between processes that render together. It is called from any thread, but by one at a time.
-class Team {
+class Communicator {
  public:
   struct Message {
     int sender = 0;
     std::string bytes{};
   };
 
-  virtual ~Team() = default;
+  virtual ~Communicator() = default;
 
   /// This process's number, from 0. Process 0 leads.
   [[nodiscard]] virtual int rank() const = 0;
@@ -30,7 +30,7 @@ class Team {
   Message receive();
 };
 
-/// Neither a checkpoint nor a team changes the pixels.
+/// Neither a checkpoint nor a communicator changes the pixels.
 struct LongRender {
   /// Progress is saved here at intervals, when the monitor stops the render, and at the end. If the file exists, the
   /// render goes on from it, under any budget; if it is damaged or of another job, Error is thrown and it stays.
@@ -39,7 +39,7 @@ struct LongRender {
 
   /// All its processes must render the same frame of the same scene. The leader gets the picture and keeps the
   /// checkpoint; the others get a Frame with no pixels. The monitor of any can stop all.
-  Team* team = nullptr;
+  Communicator* communicator = nullptr;
 
   double seconds_spent = 0;  ///< Of Settings::time, before the call: on loading, for one.
 };

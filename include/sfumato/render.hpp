@@ -32,7 +32,7 @@ struct Statistics {
 
   // These three are of this run alone, where the rays include those that a checkpoint held.
   int rounds = 0;
-  std::uint64_t bytes_shared = 0;  ///< Between the leader of a Team and the others, both ways.
+  std::uint64_t bytes_shared = 0;  ///< Between the leader of a Communicator and the others, both ways.
   double serial_seconds = 0;       ///< Of tracing, in which the leader planned rounds or shared out work.
 };
 

@@ -33,7 +33,7 @@ struct Report {
   std::uint64_t asks_to_stop = 0;
 };
 
-ByteReader reader_of(const Team::Message& message) {
+ByteReader reader_of(const Communicator::Message& message) {
   return {message.bytes,
           {.problem = fmt::format("cannot read a message from rank {}", message.sender),
            .remedy = "run the same version of Sfumato on every rank"}};
@@ -57,19 +57,19 @@ void take_records(ByteReader& reader, Film& film, std::span<const PixelSamples> 
 
 }  // namespace
 
-Team::Message Team::receive() {
+Communicator::Message Communicator::receive() {
   for (;; std::this_thread::sleep_for(kBetweenPolls)) {
     if (std::optional<Message> message = poll()) return std::move(*message);
   }
 }
 
-RankScheduler::RankScheduler(Team* team, FilmAccumulator& accumulator, const Fingerprint& job)
-    : team_(team),
+RankScheduler::RankScheduler(Communicator* communicator, FilmAccumulator& accumulator, const Fingerprint& job)
+    : communicator_(communicator),
       accumulator_(accumulator),
-      helpers_(team != nullptr ? team->size() - 1 : 0),
+      helpers_(communicator != nullptr ? communicator->size() - 1 : 0),
       threads_(tbb::this_task_arena::max_concurrency()) {
   for (std::size_t i = 0; i < helpers_.size(); ++i) {
-    const Team::Message message = team_->receive();
+    const Communicator::Message message = communicator_->receive();
     const auto greeting = reader_of(message).take<Greeting>();
     if (const std::optional<std::string> difference = difference_between(greeting.job, job)) {
       throw Error{{.problem = fmt::format("rank {} has another job than rank 0: {}", message.sender, *difference),
@@ -92,11 +92,11 @@ void RankScheduler::hand_out(const RoundParameters& parameters, TileQueue& tiles
   put_array(bytes, batch);
   put_records(bytes, accumulator_.film(), batch);
   bytes_shared_ += bytes.size();
-  team_->send(helper.rank, std::move(bytes));
+  communicator_->send(helper.rank, std::move(bytes));
   helper.batches.push_back(batch);
 }
 
-void RankScheduler::take_in(const Team::Message& message) {
+void RankScheduler::take_in(const Communicator::Message& message) {
   Helper& helper = helpers_[message.sender - 1];
   ByteReader reader = reader_of(message);
   const auto report = reader.take<Report>();
@@ -109,7 +109,7 @@ void RankScheduler::take_in(const Team::Message& message) {
 
 void RankScheduler::exchange(const RoundParameters& parameters, TileQueue& tiles) {
   if (helpers_.empty()) return;
-  while (const std::optional<Team::Message> message = team_->poll()) take_in(*message);
+  while (const std::optional<Communicator::Message> message = communicator_->poll()) take_in(*message);
   for (std::size_t in_hand = 0; in_hand < kBatchesInHand; ++in_hand) {
     for (Helper& helper : helpers_) {
       if (helper.batches.size() == in_hand) hand_out(parameters, tiles, helper);
@@ -119,30 +119,30 @@ void RankScheduler::exchange(const RoundParameters& parameters, TileQueue& tiles
 
 void RankScheduler::collect() {
   for (const Helper& helper : helpers_) {
-    while (!helper.batches.empty()) take_in(team_->receive());
+    while (!helper.batches.empty()) take_in(communicator_->receive());
   }
 }
 
 void RankScheduler::dismiss(bool is_complete) {
   std::string bytes;
   put(bytes, is_complete ? Order::kEndComplete : Order::kEndUnfinished);
-  for (const Helper& helper : helpers_) team_->send(helper.rank, bytes);
+  for (const Helper& helper : helpers_) communicator_->send(helper.rank, bytes);
 }
 
-bool help_leader(Team& team, FilmAccumulator& accumulator, const Fingerprint& job,
+bool help_leader(Communicator& communicator, FilmAccumulator& accumulator, const Fingerprint& job,
                  const std::function<bool()>& carry_on) {
   std::string greeting;
   put(greeting, Greeting{job, static_cast<std::uint64_t>(tbb::this_task_arena::max_concurrency())});
-  team.send(0, greeting);
+  communicator.send(0, greeting);
 
   // Polling between units also keeps large messages moving, both ways.
-  std::deque<Team::Message> inbox;
+  std::deque<Communicator::Message> inbox;
   const auto poll = [&] {
-    if (std::optional<Team::Message> message = team.poll()) inbox.push_back(std::move(*message));
+    if (std::optional<Communicator::Message> message = communicator.poll()) inbox.push_back(std::move(*message));
     return true;
   };
   for (;; inbox.pop_front()) {
-    if (inbox.empty()) inbox.push_back(team.receive());
+    if (inbox.empty()) inbox.push_back(communicator.receive());
     ByteReader reader = reader_of(inbox.front());
     if (const auto order = reader.take<Order>(); order != Order::kTrace) return order == Order::kEndComplete;
     const auto parameters = reader.take<RoundParameters>();
@@ -157,7 +157,7 @@ bool help_leader(Team& team, FilmAccumulator& accumulator, const Fingerprint& jo
     std::string bytes;
     put(bytes, Report{{after.camera - before.camera, after.all - before.all}, carry_on() ? 0U : 1U});
     put_records(bytes, accumulator.film(), batch);
-    team.send(0, std::move(bytes));
+    communicator.send(0, std::move(bytes));
   }
 }
 

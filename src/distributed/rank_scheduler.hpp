@@ -1,4 +1,4 @@
-// Sharing one exposure among the processes of a Team.
+// Sharing one exposure among the processes of a Communicator.
 //
 // The leader alone has the whole film. It sends a helper some units with their pixels' records, and gets the records
 // back with the samples added. So helpers keep nothing, and who traced what makes no difference to the bits.
@@ -16,9 +16,9 @@ namespace sfumato {
 /// The leader's side.
 class RankScheduler {
  public:
-  /// Waits until every helper has called help_leader(). Throws Error if one has another job. Without a team, there are
-  /// no helpers, and nothing below does anything.
-  RankScheduler(Team* team, FilmAccumulator& accumulator, const Fingerprint& job);
+  /// Waits until every helper has called help_leader(). Throws Error if one has another job. Without a communicator,
+  /// there are no helpers, and nothing below does anything.
+  RankScheduler(Communicator* communicator, FilmAccumulator& accumulator, const Fingerprint& job);
 
   /// Takes in the work that has come back, and hands out more. Does not wait.
   void exchange(const RoundParameters& parameters, TileQueue& tiles);
@@ -38,9 +38,9 @@ class RankScheduler {
   };
 
   void hand_out(const RoundParameters& parameters, TileQueue& tiles, Helper& helper);
-  void take_in(const Team::Message& message);
+  void take_in(const Communicator::Message& message);
 
-  Team* team_;
+  Communicator* communicator_;
   FilmAccumulator& accumulator_;
   std::vector<Helper> helpers_;  ///< From rank 1.
   std::size_t threads_;          ///< Of all processes.
@@ -50,7 +50,7 @@ class RankScheduler {
 
 /// A helper's side: traces what the leader sends, until it is dismissed. Once `carry_on` says no, the leader is asked
 /// to stop. Returns whether the exposure is complete.
-bool help_leader(Team& team, FilmAccumulator& accumulator, const Fingerprint& job,
+bool help_leader(Communicator& communicator, FilmAccumulator& accumulator, const Fingerprint& job,
                  const std::function<bool()>& carry_on);
 
 }  // namespace sfumato

@@ -15,7 +15,7 @@ class RenderLoop {
       : session_(session),
         statistics_(statistics),
         progress_(progress),
-        ranks_(session.how.team, progress.accumulator, session.job),
+        ranks_(session.how.communicator, progress.accumulator, session.job),
         checkpoint_(session.how.checkpoint) {
     if (has_checkpoint()) checkpoint_ = resume(checkpoint_, session.job, progress_, session.on_warning);
     earlier_seconds_ = progress_.seconds;
@@ -125,7 +125,7 @@ class RenderLoop {
 bool run_rounds(Progress& progress, const RenderSession& session, Statistics& statistics) {
   if (!session.only_helps()) return RenderLoop{progress, session, statistics}.run();
   const auto carry_on = [&] { return !session.on_progress || session.on_progress(0); };
-  return help_leader(*session.how.team, progress.accumulator, session.job, carry_on);
+  return help_leader(*session.how.communicator, progress.accumulator, session.job, carry_on);
 }
 
 }  // namespace sfumato

@@ -1,4 +1,4 @@
-// Runs the rounds of one picture: here or over a team, from the start or from a checkpoint.
+// Runs the rounds of one picture: here or over a communicator, from the start or from a checkpoint.
 #pragma once
 
 #include <chrono>
@@ -18,12 +18,12 @@ inline double seconds_since(Clock::time_point start) {
 
 struct RenderSession {
   LongRender how{};
-  Fingerprint job{};  ///< Needed only with a checkpoint or a team.
+  Fingerprint job{};  ///< Needed only with a checkpoint or a communicator.
   std::function<bool(double)> on_progress{};
   WarningHandler on_warning{};
 
   /// Whether the picture is made in another process.
-  [[nodiscard]] bool only_helps() const { return how.team != nullptr && how.team->rank() != 0; }
+  [[nodiscard]] bool only_helps() const { return how.communicator != nullptr && how.communicator->rank() != 0; }
 };
 
 /// Gives the exposure what the rounds ask for. Returns false if `on_progress` stopped it, in any process.

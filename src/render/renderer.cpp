@@ -282,7 +282,7 @@ Frame Renderer::State::render(int number, const LongRender& how) {
   has_built = true;
   stopwatch.finish("compile");
 
-  const bool needs_fingerprint = how.team != nullptr || !how.checkpoint.empty() || settings.shard;
+  const bool needs_fingerprint = how.communicator != nullptr || !how.checkpoint.empty() || settings.shard;
   const RenderSession session{
       how, needs_fingerprint ? fingerprint(number) : Fingerprint{.frame = number}, {}, monitor.on_warning};
   const auto wants = [&](Pass pass) { return settings.passes.contains(pass); };

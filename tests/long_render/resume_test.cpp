@@ -34,7 +34,7 @@ void expect_same(const Frame& frame, const Frame& unbroken) {
 /// Threads that stand for processes.
 class Mailboxes {
  public:
-  struct Member final : Team {
+  struct Member final : Communicator {
     Member(Mailboxes& all, int rank) : boxes(all), number(rank) {}
     [[nodiscard]] int rank() const override { return number; }
     [[nodiscard]] int size() const override { return static_cast<int>(boxes.inboxes_.size()); }
@@ -58,7 +58,7 @@ class Mailboxes {
 
  private:
   std::mutex mutex_;
-  std::vector<std::deque<Team::Message>> inboxes_;
+  std::vector<std::deque<Communicator::Message>> inboxes_;
 };
 
 class LongRenders : public testing::Test {
