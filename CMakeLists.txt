@@ -31,6 +31,7 @@ target_include_directories(sfumato INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(sfumato INTERFACE cxx_std_20)
 target_link_libraries(sfumato INTERFACE $<LINK_ONLY:sfumato_render> $<LINK_ONLY:sfumato_scene_file>)
 
+add_subdirectory(apps/importer)
 add_subdirectory(apps/common)
 add_subdirectory(apps/viewer)
 add_subdirectory(apps/cli)

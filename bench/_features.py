@@ -143,7 +143,7 @@ def _write_rings(folder: Path, triangles: int) -> None:
         stream.write(f"OFF\n{len(positions)} {len(faces)} 0\n")
         np.savetxt(stream, positions, "%f")
         np.savetxt(stream, faces, "3 %d %d %d")
-    export = [sys.executable, str(Path(__file__).with_name("_assimp_export.py")), str(PROGRAM)]
+    export = [sys.executable, str(Path(__file__).with_name("_assimp_export.py")), f"{PROGRAM}-import"]
     subprocess.run([*export, folder / "ring.obj", "gltf2:gltf", "fbx:fbx", "collada:dae", "3mf:3mf"], check=True)
 
 

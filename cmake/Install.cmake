@@ -1,6 +1,5 @@
-# The program, the headers, and the layers' objects as one shared library, which needs nothing else to be found.
+# The programs, the headers, and the layers' objects as one shared library, which needs nothing else to be found.
 include(CMakePackageConfigHelpers)
-set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "Where libraries are installed")
 include(GNUInstallDirs)
 
 get_property(layers GLOBAL PROPERTY SFUMATO_LAYERS)
@@ -13,10 +12,11 @@ target_include_directories(sfumato_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_
 set_target_properties(sfumato_shared PROPERTIES
   OUTPUT_NAME sfumato EXPORT_NAME sfumato SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 set_target_properties(sfumato_cli PROPERTIES EXPORT_NAME program)
-set_target_properties(sfumato_shared sfumato_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(sfumato_shared sfumato_cli sfumato_importer PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/sfumato)
-install(TARGETS sfumato_shared sfumato_cli EXPORT sfumato INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS sfumato_shared sfumato_cli sfumato_importer EXPORT sfumato
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/sfumato TYPE INCLUDE)
 install(EXPORT sfumato NAMESPACE sfumato:: FILE sfumato-targets.cmake DESTINATION ${config_folder})
 install(FILES LICENSE README.md TYPE DOC)

@@ -1,4 +1,5 @@
-# find_package(sfumato) gives the library, sfumato::sfumato, and the command line, sfumato::program.
+# find_package(sfumato) gives the library, sfumato::sfumato; the command line, sfumato::program; and the program that
+# the library starts to read FBX and COLLADA, sfumato::importer.
 include(${CMAKE_CURRENT_LIST_DIR}/sfumato-targets.cmake)
 
 # The archive brings the C++ runtime that it was built for, which may be newer than the compiler's own.

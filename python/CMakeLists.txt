@@ -22,4 +22,4 @@ target_link_libraries(_core PRIVATE sfumato::sfumato Threads::Threads)
 install(FILES sfumato_command.py DESTINATION .)
 install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY WORKING_DIRECTORY [[${CMAKE_CURRENT_SOURCE_DIR}/..]]
   COMMAND [[${Python_EXECUTABLE}]] -m release.wheel \"\${CMAKE_INSTALL_PREFIX}/sfumato\"
-          [[$<TARGET_FILE:_core>]] [[$<TARGET_FILE:sfumato::program>]])")
+          [[$<TARGET_FILE:_core>]] [[$<TARGET_FILE:sfumato::program>]] [[$<TARGET_FILE:sfumato::importer>]])")

@@ -1,4 +1,4 @@
-"""Puts the module, the program and all that they load into the package. CMake runs this as it installs.
+"""Puts the module, the programs and all that they load into the package. CMake runs this as it installs.
 
 Other wheels in the same process bring their own libstdc++, oneTBB or Embree, and the loader joins libraries and
 symbols by name alone. An older libstdc++ would then stop the import, two would share some of their state and crash,
@@ -20,10 +20,10 @@ def private_name(name: str) -> str:
     return name if name.startswith(elf.DENOISER_DEVICE) else f"lib{PREFIX}{name.removeprefix('lib')}"
 
 
-def bundle(package: Path, module: Path, program: Path) -> None:
-    libraries = elf.libraries_of([module, program])
+def bundle(package: Path, module: Path, programs: list[Path]) -> None:
+    libraries = elf.libraries_of([module, *programs])
     folder = package / "lib"
-    sources = {package / module.name: module, package / "bin" / program.name: program}
+    sources = {package / module.name: module} | {package / "bin" / program.name: program for program in programs}
     sources |= {folder / private_name(name): path for name, path in libraries.items()}
     symbols = {name for path in libraries.values() for name in elf.exports_of(path)}
     needed = [word for name in libraries for word in ("--replace-needed", name, private_name(name))]
@@ -46,6 +46,7 @@ def bundle(package: Path, module: Path, program: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    for argument in ("package", "module", "program"):
+    for argument in ("package", "module"):
         parser.add_argument(argument, type=Path)
+    parser.add_argument("programs", type=Path, nargs="+")
     bundle(**vars(parser.parse_args()))

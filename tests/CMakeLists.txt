@@ -13,6 +13,10 @@ function(sfumato_test name)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
+# The library looks for the importer beside the program that it is linked into.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+file(CREATE_LINK ../../bin/sfumato-import ${PROJECT_BINARY_DIR}/tests/bin/sfumato-import SYMBOLIC)
+
 add_library(sfumato_statistics STATIC support/statistics.cpp)
 target_include_directories(sfumato_statistics PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "attempts.hpp"
-#include "dealer.hpp"
+#include "frame_scheduler.hpp"
 #include "inspect.hpp"
 #include "interrupt.hpp"
 #include "sfumato/output.hpp"
@@ -30,7 +30,7 @@ void save(const Frame& frame, const Output& output, const fs::path& file) {
   if (output.kind == Kind::kSampleMap) frame.save_sample_map(file);
 }
 
-/// Sfumato writes no part of a file, but a copy may have been cut short.
+/// Whether a file is complete. Sfumato never writes part of one, but a copy may have been cut short.
 bool is_whole(const fs::path& picture) {
   try {
     read_bitmap(picture);
@@ -46,12 +46,12 @@ bool is_current(const Output& output, int frame, const std::string& stamp) {
   return output.kind == Kind::kMetadata ? fs::exists(file) : has_note(file, stamp) && is_whole(file);
 }
 
-/// The frames of one scene, in one process.
-class Reel {
+/// Renders and saves the frames of one scene, in one process.
+class SequenceRenderer {
  public:
-  Reel(const Scene& scene, const std::vector<Output>& outputs, const OutputGuard& guard, const RenderRequest& request,
-       const Stopwatch& job)
-      : job_(job),
+  SequenceRenderer(const Scene& scene, const std::vector<Output>& outputs, const OutputGuard& guard,
+                   const RenderRequest& request, const Stopwatch& stopwatch)
+      : stopwatch_(stopwatch),
         outputs_(outputs),
         guard_(guard),
         request_(request),
@@ -63,20 +63,20 @@ class Reel {
                    [this](const Diagnostic& warning) { on_warning(warning); },
                    {},
                    [&request] { return !request.leads() || !is_interrupted(); }},
-                  job.seconds()) {}
+                  stopwatch.seconds()) {}
 
-  Tally render_all() {
+  RunStatistics render_all() {
     const std::size_t all = frames_.size();
     if (is_sequence_ && request_.leads()) std::erase_if(frames_, [&](int frame) { return is_finished(frame); });
     if (frames_.size() < all) say(fmt::format("{} of {} frames are finished and current", all - frames_.size(), all));
     Communicator* const communicator = request_.communicator;
-    if (communicator != nullptr) frames_ = agree_on(*communicator, frames_, renderer_.stamp(0));
+    if (communicator != nullptr) frames_ = agree_on_frames(*communicator, frames_, renderer_.stamp(0));
 
     // With a frame for each process, the work that one frame cannot share is spread too: compiling, denoising, writing.
     if (communicator != nullptr && is_sequence_ && std::ssize(frames_) >= communicator->size()) {
-      return deal(*communicator, frames_, [&](int frame) { return render(frame, nullptr); });
+      return distribute_frames(*communicator, frames_, [&](int frame) { return render(frame, nullptr); });
     }
-    Tally total;
+    RunStatistics total;
     for (const int frame : frames_) total.add(render(frame, communicator));
     return total;
   }
@@ -128,17 +128,17 @@ class Reel {
                         : fmt::format("Wrote the picture so far, marked as unfinished: {}", fmt::join(written, ", ")));
   }
 
-  Tally render(int number, Communicator* communicator) {
+  RunStatistics render(int number, Communicator* communicator) {
     const bool only_helps = communicator != nullptr && communicator->rank() != 0;
     const auto checkpoint = std::ranges::find(outputs_, Kind::kCheckpoint, &Output::kind);
     const LongRender how{checkpoint != outputs_.end() ? file_of(*checkpoint, number) : "", request_.checkpoint_every,
-                         communicator, is_sequence_ ? 0 : job_.seconds()};
+                         communicator, is_sequence_ ? 0 : stopwatch_.seconds()};
     if (!only_helps) stop_if_interrupted();
     if (!only_helps && fs::exists(how.checkpoint)) say(fmt::format("Found the checkpoint {}", how.checkpoint.string()));
 
     place_ = std::ranges::find(frames_, number) - frames_.begin();
     Frame frame = renderer_.render(number, how);
-    if (only_helps) return frame.complete ? Tally{} : throw Interrupted{};
+    if (only_helps) return frame.complete ? RunStatistics{} : throw Interrupted{};
 
     const Stopwatch writing;
     frame.stamp = is_sequence_ ? renderer_.stamp(number) : kFinishedNote;
@@ -157,9 +157,9 @@ class Reel {
     if (is_sequence_ && checkpoint != outputs_.end() && !checkpoint->has_frame_mark())
       remove_checkpoint(how.checkpoint);
 
-    Tally tally{frame};
-    tally.add_seconds("write", writing.seconds());
-    return tally;
+    RunStatistics statistics{frame};
+    statistics.add_seconds("write", writing.seconds());
+    return statistics;
   }
 
   bool on_progress(double done) {
@@ -178,22 +178,22 @@ class Reel {
     if (!request_.quiet) fmt::print(stderr, "{}\n", words);
   }
 
-  const Stopwatch& job_;
+  const Stopwatch& stopwatch_;
   const std::vector<Output>& outputs_;
   const OutputGuard& guard_;
   const RenderRequest& request_;
   bool is_sequence_;
-  std::vector<int> frames_;   ///< That are to be rendered.
-  std::ptrdiff_t place_ = 0;  ///< Among them, of the one in hand.
+  std::vector<int> frames_;   ///< The frames that are to be rendered.
+  std::ptrdiff_t place_ = 0;  ///< The index among them of the current frame.
   ProgressBar bar_;
   Renderer renderer_;
 };
 
 }  // namespace
 
-Tally render_frames(const Scene& scene, const std::vector<Output>& outputs, const OutputGuard& guard,
-                    const RenderRequest& request, const Stopwatch& job) {
-  return Reel{scene, outputs, guard, request, job}.render_all();
+RunStatistics render_frames(const Scene& scene, const std::vector<Output>& outputs, const OutputGuard& guard,
+                            const RenderRequest& request, const Stopwatch& stopwatch) {
+  return SequenceRenderer{scene, outputs, guard, request, stopwatch}.render_all();
 }
 
 }  // namespace sfumato::cli

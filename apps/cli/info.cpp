@@ -58,7 +58,7 @@ void print_json(const Info& info) {
                    }));
 }
 
-/// In quotes, with anything that a terminal would act on escaped.
+/// A name in quotes, with anything that a terminal would act on escaped.
 std::string to_text(const std::string& name) { return name.empty() ? "(no name)" : json::string(name); }
 
 std::string to_text(const CameraInfo& camera) {

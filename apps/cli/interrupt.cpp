@@ -12,8 +12,8 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// timeout(1) signals a process and then its group, and a launcher may pass on what the scheduler sent to all.
-constexpr std::chrono::milliseconds kEcho{100};
+/// Signals this close together count as one: timeout(1) signals a process and then its group, and launchers repeat.
+constexpr std::chrono::milliseconds kRepeatWindow{100};
 
 std::atomic<bool> interrupted = false;
 std::atomic<Clock::time_point> first_signal{};
@@ -22,7 +22,7 @@ void on_signal(int /*signal*/) {
   interrupted = true;
   const Clock::time_point now = Clock::now();
   Clock::time_point first{};
-  if (!first_signal.compare_exchange_strong(first, now) && now - first > kEcho) std::_Exit(kInterrupted);
+  if (!first_signal.compare_exchange_strong(first, now) && now - first > kRepeatWindow) std::_Exit(kInterrupted);
 }
 
 }  // namespace

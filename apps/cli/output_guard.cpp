@@ -18,7 +18,7 @@ fs::path without_links(const fs::path& file) {
   return fault ? file : real;
 }
 
-/// A link that leads nowhere counts too.
+/// Whether anything has this name, even a link that leads nowhere.
 bool has_entry(const fs::path& file) {
   std::error_code missing;
   return fs::exists(fs::symlink_status(file, missing));

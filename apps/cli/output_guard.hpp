@@ -13,7 +13,7 @@
 
 namespace sfumato::cli {
 
-/// With `suffix` before the extension.
+/// The file's name with `suffix` before the extension.
 std::filesystem::path with_suffix(std::filesystem::path file, std::string_view suffix);
 
 /// Keeps every output off the run's inputs, the files that those name, and the other outputs. An output that Sfumato
@@ -25,7 +25,7 @@ class OutputGuard {
 
   explicit OutputGuard(InputFiles inputs = {}) : inputs_(std::move(inputs)) {}
 
-  /// For a name that the user gave. Throws UsageError if it is taken.
+  /// Reserves a name that the user gave. Throws UsageError if it is taken.
   void claim(const std::filesystem::path& file);
 
   /// For names that Sfumato chose. Returns the first of "", "-render", "-render-2" and so on with which all the files

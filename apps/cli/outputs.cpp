@@ -119,13 +119,13 @@ fs::path Output::file(std::optional<int> frame) const {
   return ending.empty() ? fs::path{path} : fs::path{path}.replace_extension(ending);
 }
 
-std::vector<Job> plan_jobs(const RenderRequest& request) {
+std::vector<RenderTask> plan_tasks(const RenderRequest& request) {
   const std::vector<std::string> names = distinct_names(request.inputs);
-  std::vector<Job> jobs;
+  std::vector<RenderTask> tasks;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    Job job{request.inputs[i]};
+    RenderTask task{request.inputs[i]};
     const auto add = [&](Kind kind, const fs::path& given, std::string_view ending) {
-      const Output& output = job.outputs.emplace_back(plan_output(kind, given, ending, names[i], names.size() > 1));
+      const Output& output = task.outputs.emplace_back(plan_output(kind, given, ending, names[i], names.size() > 1));
       // A name that Sfumato chose gives way to whatever is in its place.
       const bool may_give_way = !output.is_named_by_user && fs::exists(output.file());
       if (request.leads() && !may_give_way) check_path(output, output.file());
@@ -137,9 +137,9 @@ std::vector<Job> plan_jobs(const RenderRequest& request) {
     if (!request.metadata.empty()) add(Kind::kMetadata, request.metadata, ".metadata.json");
     if (!request.stats.empty()) add(Kind::kStatistics, request.stats, ".json");
     if (!request.checkpoint.empty()) add(Kind::kCheckpoint, request.checkpoint, ".checkpoint");
-    jobs.push_back(job);
+    tasks.push_back(task);
   }
-  return jobs;
+  return tasks;
 }
 
 std::vector<std::optional<int>> frames_of(const Scene& scene) {

@@ -32,7 +32,7 @@ struct Output {
   std::string name{};
   bool is_named_by_user = true;  ///< Otherwise they gave at most its folder.
   std::string ending{};          ///< In place of the pattern's extension, for a file that goes beside another.
-  Pass pass{};                   ///< Of Kind::kPass.
+  Pass pass{};                   ///< The pass that an output of Kind::kPass holds.
 
   [[nodiscard]] bool is_per_frame() const { return kind != Kind::kVideo && kind != Kind::kStatistics; }
   [[nodiscard]] bool is_saved_from_frame() const { return is_per_frame() && kind != Kind::kCheckpoint; }
@@ -43,14 +43,14 @@ struct Output {
 };
 
 /// One input, and all that is made from it.
-struct Job {
+struct RenderTask {
   std::filesystem::path input{};
   std::vector<Output> outputs{};
-  std::exception_ptr fault{};  ///< That it met before its turn.
+  std::exception_ptr fault{};  ///< An error that the input met before its turn to render.
 };
 
-/// A job for each input. Makes the folders that were named as outputs, and checks what can be before loading.
-std::vector<Job> plan_jobs(const RenderRequest& request);
+/// A task for each input. Makes the folders that were named as outputs, and checks what can be before loading.
+std::vector<RenderTask> plan_tasks(const RenderRequest& request);
 
 /// What Output::file() takes for each picture of the scene.
 std::vector<std::optional<int>> frames_of(const Scene& scene);

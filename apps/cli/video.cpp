@@ -34,7 +34,7 @@ bool has_extension(const std::filesystem::path& file, const char* extension) {
   return strcasecmp(file.extension().c_str(), extension) == 0;
 }
 
-/// Whether it ran and succeeded. Its complaints go to standard error.
+/// Runs ffmpeg, and returns whether it succeeded. Its complaints go to standard error.
 bool run_ffmpeg(Arguments arguments, const std::filesystem::path& folder) {
   arguments.insert(arguments.begin(), {"ffmpeg", "-nostdin", "-loglevel", "error"});
   std::vector<char*> argv(arguments.size() + 1, nullptr);

@@ -14,10 +14,10 @@ constexpr std::chrono::seconds kLeaderFirst{1};
 [[noreturn]] void fail(const cli::Failure& failure, int rank) {
   if (rank != 0) {
     std::this_thread::sleep_for(kLeaderFirst);
-    std::fprintf(stderr, "On rank %d (%s): ", rank, World::host().c_str());
+    std::fprintf(stderr, "On rank %d (%s): ", rank, MpiCommunicator::host().c_str());
   }
   std::fprintf(stderr, "%s\n", failure.message.c_str());
-  World::abort(failure.status);
+  MpiCommunicator::abort(failure.status);
 }
 
 }  // namespace
@@ -25,7 +25,7 @@ constexpr std::chrono::seconds kLeaderFirst{1};
 
 int main(int argc, char** argv) {
   using namespace sfumato;
-  std::optional<mpi::World> world;
+  std::optional<mpi::MpiCommunicator> world;
   int status = cli::kDone;
   try {
     status = cli::run(argc, argv, &world.emplace(argc, argv));

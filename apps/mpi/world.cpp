@@ -20,7 +20,7 @@ bool is_done(MPI_Request& request) {
 
 }  // namespace
 
-World::World(int& argc, char**& argv) {
+MpiCommunicator::MpiCommunicator(int& argc, char**& argv) {
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &provided);
   if (provided < MPI_THREAD_SERIALIZED) {
@@ -30,7 +30,7 @@ World::World(int& argc, char**& argv) {
   MPI_Comm_size(MPI_COMM_WORLD, &size_);
 }
 
-void World::send(int receiver, std::string bytes) {
+void MpiCommunicator::send(int receiver, std::string bytes) {
   if (!std::in_range<int>(bytes.size())) {
     throw Error{{.problem = "a message is too large for MPI", .remedy = "use more ranks, each with fewer threads"}};
   }
@@ -39,13 +39,13 @@ void World::send(int receiver, std::string bytes) {
             &request);
 }
 
-void World::forget_what_is_sent() {
+void MpiCommunicator::forget_what_is_sent() {
   for (auto transfer = outgoing_.begin(); transfer != outgoing_.end();) {
     transfer = is_done(transfer->request) ? outgoing_.erase(transfer) : std::next(transfer);
   }
 }
 
-std::optional<Communicator::Message> World::poll() {
+std::optional<Communicator::Message> MpiCommunicator::poll() {
   forget_what_is_sent();
   for (;;) {
     int found = 0;
@@ -65,14 +65,14 @@ std::optional<Communicator::Message> World::poll() {
   return message;
 }
 
-std::string World::host() {
+std::string MpiCommunicator::host() {
   std::string name(MPI_MAX_PROCESSOR_NAME, '\0');
   int length = 0;
   MPI_Get_processor_name(name.data(), &length);
   return name.substr(0, length);
 }
 
-void World::finish() {
+void MpiCommunicator::finish() {
   // MPI's own waits spin, and would take cores from a rank that is still denoising.
   MPI_Request all_are_here = MPI_REQUEST_NULL;
   MPI_Ibarrier(MPI_COMM_WORLD, &all_are_here);
@@ -82,7 +82,7 @@ void World::finish() {
   MPI_Finalize();
 }
 
-void World::abort(int status) {
+void MpiCommunicator::abort(int status) {
   MPI_Abort(MPI_COMM_WORLD, status);
   std::_Exit(status);
 }

@@ -9,10 +9,11 @@
 
 namespace sfumato::mpi {
 
-/// All the ranks that were started together. There is one World in a process, and it must end in finish() or abort().
-class World final : public Communicator {
+/// All the ranks that were started together. There is one MpiCommunicator in a process, and it must end in finish() or
+/// abort().
+class MpiCommunicator final : public Communicator {
  public:
-  World(int& argc, char**& argv);
+  MpiCommunicator(int& argc, char**& argv);
 
   [[nodiscard]] int rank() const override { return rank_; }
   [[nodiscard]] int size() const override { return size_; }

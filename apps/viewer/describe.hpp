@@ -11,10 +11,10 @@ namespace sfumato::viewer {
 /// The table of options, by name.
 std::string describe_options();
 
-/// Its `values` by the keys that change them, its `camera`, and its `contents`.
+/// A scene's `values` by the keys that change them, its `camera`, and its `contents`.
 json::Members describe_scene(const Scene& scene, const WarningHandler& warn);
 
-/// Its size, its rays and its noise.
+/// A picture's size, rays and noise.
 json::Members describe_frame(const Frame& frame);
 
 }  // namespace sfumato::viewer

@@ -17,7 +17,7 @@ constexpr std::size_t kThreads = 16;  // each page in sight holds one, to wait f
 
 enum Status : std::uint16_t { kAccepted = 0, kForbidden = 403, kNotFound = 404, kLengthRequired = 411 };
 
-/// On any port, since the near end of a tunnel may have another.
+/// Whether a host names this machine. Any port will do, since the near end of a tunnel may have another.
 bool is_loopback(std::string_view host) {
   const std::size_t colon = host.find_last_not_of("0123456789");
   if (colon != std::string_view::npos && host[colon] == ':') host = host.substr(0, colon);

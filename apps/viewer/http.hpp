@@ -19,7 +19,7 @@ struct Exchange {
   std::function<bool()> is_wanted;  ///< False once the page has given up, or is closed.
 };
 
-/// By path. They are called from many threads at once, and must not throw.
+/// The handlers by path. They are called from many threads at once, and must not throw.
 using Routes = std::map<std::string, std::function<void(const Exchange&)>>;
 
 /// Listens for ever, on the first of `ports` that is free; 0 is any. Throws Error if none is.

@@ -24,7 +24,7 @@ Scene draft_of(const Scene& scene, Size size, int samples) {
   return draft;
 }
 
-std::optional<Frame> Photographer::take(const Scene& scene, const Monitor& monitor) {
+std::optional<Frame> PreviewRenderer::take(const Scene& scene, const Monitor& monitor) {
   const std::lock_guard lock{mutex_};
   monitor_ = monitor;
   if (!monitor_.on_progress(0)) return std::nullopt;

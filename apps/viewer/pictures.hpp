@@ -14,10 +14,10 @@ Scene preview_of(Scene scene, Size size, int samples);
 /// As preview_of(), but with nothing that takes time beside its rays.
 Scene draft_of(const Scene& scene, Size size, int samples);
 
-/// Takes one picture at a time, with one renderer, which keeps what the pictures have in common.
-class Photographer {
+/// Renders one picture at a time, with one renderer, which keeps what the pictures have in common.
+class PreviewRenderer {
  public:
-  /// Waits its turn. Empty if the monitor stopped it.
+  /// Renders once any earlier call is done. Empty if the monitor stopped it.
   std::optional<Frame> take(const Scene& scene, const Monitor& monitor);
 
  private:

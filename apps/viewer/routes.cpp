@@ -27,8 +27,8 @@ std::string png_of(const Image& image, const Display& display) { return encode_i
 /// Answers one request.
 class Answer {
  public:
-  Answer(const Exchange& exchange, Session& session, Photographer& photographer)
-      : exchange_(exchange), session_(session), photographer_(photographer) {}
+  Answer(const Exchange& exchange, Session& session, PreviewRenderer& renderer)
+      : exchange_(exchange), session_(session), renderer_(renderer) {}
 
   void options() { send({{"options", describe_options()}}); }
 
@@ -112,7 +112,7 @@ class Answer {
       }
       return exchange_.is_wanted();
     };
-    return photographer_.take(scene, {on_progress, note_warning_});
+    return renderer_.take(scene, {on_progress, note_warning_});
   }
 
   void send(json::Members message, const std::vector<std::string>& files = {}) const {
@@ -129,7 +129,7 @@ class Answer {
 
   const Exchange& exchange_;
   Session& session_;
-  Photographer& photographer_;
+  PreviewRenderer& renderer_;
   std::vector<std::string> warnings_;
   WarningHandler note_warning_ = [this](const Diagnostic& warning) {
     warnings_.push_back(json::string(to_string(warning, "warning")));
@@ -138,9 +138,9 @@ class Answer {
 
 }  // namespace
 
-Routes routes_for(Session& session, Photographer& photographer) {
+Routes routes_for(Session& session, PreviewRenderer& renderer) {
   const auto by = [&](void (Answer::*route)()) {
-    return [&, route](const Exchange& exchange) { Answer{exchange, session, photographer}.give(route); };
+    return [&, route](const Exchange& exchange) { Answer{exchange, session, renderer}.give(route); };
   };
   return {{"/options", by(&Answer::options)}, {"/scene", by(&Answer::scene)}, {"/scene-file", by(&Answer::scene_file)},
           {"/picture", by(&Answer::picture)}, {"/depth", by(&Answer::depth)}, {"/pattern", by(&Answer::pattern)},

@@ -18,6 +18,6 @@
 namespace sfumato::viewer {
 
 /// Both must outlive the routes.
-Routes routes_for(Session& session, Photographer& photographer);
+Routes routes_for(Session& session, PreviewRenderer& renderer);
 
 }  // namespace sfumato::viewer

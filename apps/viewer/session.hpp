@@ -10,13 +10,13 @@
 
 namespace sfumato::viewer {
 
-/// What became of the latest edit.
+/// The outcome of the latest edit of the input file.
 struct Edition {
   int number = 0;       ///< Counts the edits.
   std::string fault{};  ///< Why it cannot be shown; empty if it can.
 };
 
-/// The input, as it was when it last made sense. Any thread may call it. `changes` come after the command line's.
+/// The input, as it last loaded without error. Thread-safe. `changes` come after the command line's overrides.
 class Session {
  public:
   /// Throws Error if the input cannot be shown.

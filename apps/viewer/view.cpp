@@ -28,10 +28,10 @@ void open_browser(int port) {
 }
 
 /// Has the scene compiled while the page loads.
-void warm_up(Session& session, Photographer& photographer) {
+void warm_up(Session& session, PreviewRenderer& renderer) {
   const auto ignore = [](const Diagnostic&) {};
   try {
-    photographer.take(draft_of(session.scene({}, ignore), {16, 9}, 1), {[](double) { return true; }, ignore});
+    renderer.take(draft_of(session.scene({}, ignore), {16, 9}, 1), {[](double) { return true; }, ignore});
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the page meets the same fault, and shows it
   }
 }
@@ -41,10 +41,10 @@ void warm_up(Session& session, Photographer& photographer) {
 void run_view(const ViewRequest& request) {
   std::signal(SIGINT, [](int) { std::_Exit(cli::kInterrupted); });  // nothing is being written
   Session session{request.input, request.overrides};
-  Photographer photographer;
-  const std::jthread warming{[&] { warm_up(session, photographer); }};
+  PreviewRenderer renderer;
+  const std::jthread warming{[&] { warm_up(session, renderer); }};
   const std::vector ports = request.port ? std::vector{*request.port} : std::vector{kUsualPort, 0};
-  serve(ports, page_files(), routes_for(session, photographer), [&](int port) {
+  serve(ports, page_files(), routes_for(session, renderer), [&](int port) {
     fmt::print("http://127.0.0.1:{}/\n", port);
     std::fflush(stdout);
     fmt::print(stderr, "Showing {} at that address. Ctrl-C ends it.\n", request.input);

@@ -31,11 +31,11 @@ inline constexpr double kSceneSpan = 1e15;
 /// Levels of nodes in a model.
 inline constexpr std::int64_t kNesting = 1000;
 
-/// What a model that is compressed, sparse or repeats its parts may unpack to, apart from its textures: kFreeExpansion
-/// and kExpansionRatio times the size of its files, up to kExpandedBytes.
-inline constexpr std::int64_t kExpandedBytes = std::int64_t{8} << 30;
-inline constexpr std::int64_t kFreeExpansion = std::int64_t{256} << 20;
-inline constexpr std::int64_t kExpansionRatio = 1000;
+/// What a model that is compressed, sparse or repeats its parts may unpack to, apart from its textures:
+/// kDecompressedBytesForAnyFile and kDecompressionRatio times the size of its files, up to kDecompressedBytes.
+inline constexpr std::int64_t kDecompressedBytes = std::int64_t{8} << 30;
+inline constexpr std::int64_t kDecompressedBytesForAnyFile = std::int64_t{256} << 20;
+inline constexpr std::int64_t kDecompressionRatio = 1000;
 
 /// How long loading and building may go on after Settings::time has run out, so that a short time still gives a picture
 /// of an ordinary model.

@@ -114,7 +114,7 @@ CompiledScene SceneCompiler::compile(PosedScene posed_scene, Method method) {
   std::erase_if(posed_scene.shapes, needs_triangles);
   require_room_for_lights(posed_scene);
 
-  const std::vector<Bounds<double>> bounds = bounds_of_things(posed_scene, mesh_bounds_);
+  const std::vector<Bounds<double>> bounds = instance_bounds(posed_scene, mesh_bounds_);
   const double advance = bring_orthographic_camera_near(posed_scene.camera, bounds);
   require_span(posed_scene.camera, bounds);
   CompiledScene scene{working_origin(posed_scene.camera, bounds)};

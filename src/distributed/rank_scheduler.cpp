@@ -11,15 +11,15 @@
 namespace sfumato {
 namespace {
 
-/// A helper has its next batch at hand while it traces one, and so need not wait for the leader.
-constexpr std::size_t kBatchesInHand = 2;
+/// A worker has its next batch at hand while it traces one, and so need not wait for the leader.
+constexpr std::size_t kBatchesInFlight = 2;
 /// A batch is this part of a fair share of what is left, so that all end together (Polychronopoulos and Kuck 1987).
 constexpr std::size_t kBatchesInShare = 4;
-constexpr std::size_t kMostUnitsForThread = 32;
-constexpr std::chrono::microseconds kBetweenPolls{200};
+constexpr std::size_t kMostTilesForThread = 32;
+constexpr std::chrono::microseconds kPollInterval{200};
 
-/// A helper's first message.
-struct Greeting {
+/// A worker's first message.
+struct Handshake {
   Fingerprint job{};
   std::uint64_t threads = 0;
 };
@@ -39,26 +39,26 @@ ByteReader reader_of(const Communicator::Message& message) {
            .remedy = "run the same version of Sfumato on every rank"}};
 }
 
-void put_records(std::string& bytes, const Film& film, std::span<const PixelSamples> shares) {
+void put_records(std::string& bytes, const Film& film, std::span<const PixelSamples> pixels) {
   for_each_array(film, [&]<class Record>(const std::vector<Record>& records) {
-    bytes.reserve(bytes.size() + sizeof(ArrayHead) + shares.size() * sizeof(Record));
-    bytes += bytes_of(ArrayHead{sizeof(Record), shares.size()});
-    for (const PixelSamples& share : shares) bytes += bytes_of(records[share.pixel]);
+    bytes.reserve(bytes.size() + sizeof(ArrayHead) + pixels.size() * sizeof(Record));
+    bytes += bytes_of(ArrayHead{sizeof(Record), pixels.size()});
+    for (const PixelSamples& samples : pixels) bytes += bytes_of(records[samples.pixel]);
   });
 }
 
-void take_records(ByteReader& reader, Film& film, std::span<const PixelSamples> shares) {
+void take_records(ByteReader& reader, Film& film, std::span<const PixelSamples> pixels) {
   for_each_array(film, [&]<class Record>(std::vector<Record>& records) {
     const std::vector<Record> taken = reader.take_array<Record>();
-    reader.expect(taken.size() == shares.size());
-    for (std::size_t i = 0; i < taken.size(); ++i) records.at(shares[i].pixel) = taken[i];
+    reader.expect(taken.size() == pixels.size());
+    for (std::size_t i = 0; i < taken.size(); ++i) records.at(pixels[i].pixel) = taken[i];
   });
 }
 
 }  // namespace
 
 Communicator::Message Communicator::receive() {
-  for (;; std::this_thread::sleep_for(kBetweenPolls)) {
+  for (;; std::this_thread::sleep_for(kPollInterval)) {
     if (std::optional<Message> message = poll()) return std::move(*message);
   }
 }
@@ -66,24 +66,24 @@ Communicator::Message Communicator::receive() {
 RankScheduler::RankScheduler(Communicator* communicator, FilmAccumulator& accumulator, const Fingerprint& job)
     : communicator_(communicator),
       accumulator_(accumulator),
-      helpers_(communicator != nullptr ? communicator->size() - 1 : 0),
+      workers_(communicator != nullptr ? communicator->size() - 1 : 0),
       threads_(tbb::this_task_arena::max_concurrency()) {
-  for (std::size_t i = 0; i < helpers_.size(); ++i) {
+  for (std::size_t i = 0; i < workers_.size(); ++i) {
     const Communicator::Message message = communicator_->receive();
-    const auto greeting = reader_of(message).take<Greeting>();
-    if (const std::optional<std::string> difference = difference_between(greeting.job, job)) {
+    const auto handshake = reader_of(message).take<Handshake>();
+    if (const std::optional<std::string> difference = difference_between(handshake.job, job)) {
       throw Error{{.problem = fmt::format("rank {} has another job than rank 0: {}", message.sender, *difference),
                    .remedy = "give every rank the same files and options"}};
     }
-    helpers_[message.sender - 1] = {message.sender, greeting.threads};
-    threads_ += greeting.threads;
+    workers_[message.sender - 1] = {message.sender, handshake.threads};
+    threads_ += handshake.threads;
   }
 }
 
-void RankScheduler::hand_out(const RoundParameters& parameters, TileQueue& tiles, Helper& helper) {
+void RankScheduler::hand_out(const RoundParameters& parameters, TileQueue& tiles, Worker& worker) {
   const std::size_t for_thread = tiles.left() / (kBatchesInShare * threads_);
   const std::span<const PixelSamples> batch =
-      tiles.take(helper.threads * std::clamp<std::size_t>(for_thread, 1, kMostUnitsForThread));
+      tiles.take(worker.threads * std::clamp<std::size_t>(for_thread, 1, kMostTilesForThread));
   if (batch.empty()) return;
 
   std::string bytes;
@@ -92,50 +92,50 @@ void RankScheduler::hand_out(const RoundParameters& parameters, TileQueue& tiles
   put_array(bytes, batch);
   put_records(bytes, accumulator_.film(), batch);
   bytes_shared_ += bytes.size();
-  communicator_->send(helper.rank, std::move(bytes));
-  helper.batches.push_back(batch);
+  communicator_->send(worker.rank, std::move(bytes));
+  worker.batches.push_back(batch);
 }
 
 void RankScheduler::take_in(const Communicator::Message& message) {
-  Helper& helper = helpers_[message.sender - 1];
+  Worker& worker = workers_[message.sender - 1];
   ByteReader reader = reader_of(message);
   const auto report = reader.take<Report>();
-  take_records(reader, accumulator_.film(), helper.batches.front());
-  helper.batches.pop_front();
+  take_records(reader, accumulator_.film(), worker.batches.front());
+  worker.batches.pop_front();
   bytes_shared_ += message.bytes.size();
   accumulator_.count(report.rays);
   asks_to_stop_ = asks_to_stop_ || report.asks_to_stop != 0;
 }
 
 void RankScheduler::exchange(const RoundParameters& parameters, TileQueue& tiles) {
-  if (helpers_.empty()) return;
+  if (workers_.empty()) return;
   while (const std::optional<Communicator::Message> message = communicator_->poll()) take_in(*message);
-  for (std::size_t in_hand = 0; in_hand < kBatchesInHand; ++in_hand) {
-    for (Helper& helper : helpers_) {
-      if (helper.batches.size() == in_hand) hand_out(parameters, tiles, helper);
+  for (std::size_t in_flight = 0; in_flight < kBatchesInFlight; ++in_flight) {
+    for (Worker& worker : workers_) {
+      if (worker.batches.size() == in_flight) hand_out(parameters, tiles, worker);
     }
   }
 }
 
 void RankScheduler::collect() {
-  for (const Helper& helper : helpers_) {
-    while (!helper.batches.empty()) take_in(communicator_->receive());
+  for (const Worker& worker : workers_) {
+    while (!worker.batches.empty()) take_in(communicator_->receive());
   }
 }
 
 void RankScheduler::dismiss(bool is_complete) {
   std::string bytes;
   put(bytes, is_complete ? Order::kEndComplete : Order::kEndUnfinished);
-  for (const Helper& helper : helpers_) communicator_->send(helper.rank, bytes);
+  for (const Worker& worker : workers_) communicator_->send(worker.rank, bytes);
 }
 
 bool help_leader(Communicator& communicator, FilmAccumulator& accumulator, const Fingerprint& job,
                  const std::function<bool()>& carry_on) {
-  std::string greeting;
-  put(greeting, Greeting{job, static_cast<std::uint64_t>(tbb::this_task_arena::max_concurrency())});
-  communicator.send(0, greeting);
+  std::string handshake;
+  put(handshake, Handshake{job, static_cast<std::uint64_t>(tbb::this_task_arena::max_concurrency())});
+  communicator.send(0, handshake);
 
-  // Polling between units also keeps large messages moving, both ways.
+  // Polling between tiles also keeps large messages moving, both ways.
   std::deque<Communicator::Message> inbox;
   const auto poll = [&] {
     if (std::optional<Communicator::Message> message = communicator.poll()) inbox.push_back(std::move(*message));

@@ -1,7 +1,7 @@
-// Sharing one exposure among the processes of a Communicator.
+// Sharing the tiles of one picture among the ranks of a Communicator.
 //
-// The leader alone has the whole film. It sends a helper some units with their pixels' records, and gets the records
-// back with the samples added. So helpers keep nothing, and who traced what makes no difference to the bits.
+// The leader alone has the whole film. It sends a worker some tiles with their pixels' records, and gets the records
+// back with the samples added. So workers keep nothing, and who traced what makes no difference to the bits.
 #pragma once
 
 #include <deque>
@@ -16,40 +16,40 @@ namespace sfumato {
 /// The leader's side.
 class RankScheduler {
  public:
-  /// Waits until every helper has called help_leader(). Throws Error if one has another job. Without a communicator,
-  /// there are no helpers, and nothing below does anything.
+  /// Waits until every worker has called help_leader(). Throws Error if one has another job. Without a communicator,
+  /// there are no workers, and nothing below does anything.
   RankScheduler(Communicator* communicator, FilmAccumulator& accumulator, const Fingerprint& job);
 
   /// Takes in the work that has come back, and hands out more. Does not wait.
   void exchange(const RoundParameters& parameters, TileQueue& tiles);
   /// Waits for all the work that is out.
   void collect();
-  /// Lets the helpers return from help_leader(), with this answer.
+  /// Lets the workers return from help_leader(), with this answer.
   void dismiss(bool is_complete);
 
   [[nodiscard]] bool asks_to_stop() const { return asks_to_stop_; }
   [[nodiscard]] std::uint64_t bytes_shared() const { return bytes_shared_; }
 
  private:
-  struct Helper {
+  struct Worker {
     int rank = 0;
     std::size_t threads = 0;
-    std::deque<std::span<const PixelSamples>> batches{};  ///< That it has, oldest first.
+    std::deque<std::span<const PixelSamples>> batches{};  ///< Sent and not yet returned, oldest first.
   };
 
-  void hand_out(const RoundParameters& parameters, TileQueue& tiles, Helper& helper);
+  void hand_out(const RoundParameters& parameters, TileQueue& tiles, Worker& worker);
   void take_in(const Communicator::Message& message);
 
   Communicator* communicator_;
   FilmAccumulator& accumulator_;
-  std::vector<Helper> helpers_;  ///< From rank 1.
-  std::size_t threads_;          ///< Of all processes.
+  std::vector<Worker> workers_;  ///< From rank 1.
+  std::size_t threads_;          ///< The sum over all ranks.
   std::uint64_t bytes_shared_ = 0;
   bool asks_to_stop_ = false;
 };
 
-/// A helper's side: traces what the leader sends, until it is dismissed. Once `carry_on` says no, the leader is asked
-/// to stop. Returns whether the exposure is complete.
+/// A worker's side: traces what the leader sends, until it is dismissed. Once `carry_on` says no, the leader is asked
+/// to stop. Returns whether the picture is complete.
 bool help_leader(Communicator& communicator, FilmAccumulator& accumulator, const Fingerprint& job,
                  const std::function<bool()>& carry_on);
 

@@ -24,7 +24,7 @@ std::string read_file(const std::filesystem::path& file, std::size_t most) {
     if (!has_status) throw unreadable(std::generic_category().message(errno));
     if (!S_ISREG(status.st_mode)) throw unreadable("it is a folder, a device or a pipe");
   };
-  // Before, since merely opening a device may act on it; and after, since the name may have changed hands.
+  // The type is checked before opening, which may act on a device, and again after, in case the file was replaced.
   require_ordinary(stat(file.c_str(), &status) == 0);
   const Descriptor source{open(file.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)};
   require_ordinary(source.is_open() && fstat(source.number(), &status) == 0);

@@ -9,7 +9,7 @@
 
 namespace sfumato {
 
-/// Finds the line and the column of a place in a text, in a time that does not grow with the text. For any threads.
+/// Finds the line and the column of a place in a text, in a time that does not grow with the text. Thread-safe.
 class Lines {
  public:
   explicit Lines(std::string_view text) : text_(text) {}

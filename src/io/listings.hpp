@@ -7,7 +7,7 @@
 
 namespace sfumato {
 
-/// Finds files whose names were written on a system that ignores case. It lists each folder once. For any threads.
+/// Finds files whose names were written on a system that ignores case. It lists each folder once. Thread-safe.
 class Listings {
  public:
   /// `file` is absolute. Empty if there is no such entry, whatever its case.

@@ -28,20 +28,20 @@ class ModelFiles {
                                                              const std::filesystem::path& referrer) const;
 
  private:
-  using Path = std::filesystem::path;
+  using FilePath = std::filesystem::path;
 
   /// As find(), and adds each path that it considers to `guesses`.
-  Path search(std::string_view name, const Path& referrer, std::vector<Path>& guesses) const;
-  [[nodiscard]] bool may_read(const Path& file) const;
-  [[nodiscard]] bool is_texture_folder(const Path& name) const;
-  [[nodiscard]] std::vector<Path> other_places(const Path& written, const Path& folder) const;
+  FilePath search(std::string_view name, const FilePath& referrer, std::vector<FilePath>& guesses) const;
+  [[nodiscard]] bool may_read(const FilePath& file) const;
+  [[nodiscard]] bool is_texture_folder(const FilePath& name) const;
+  [[nodiscard]] std::vector<FilePath> other_places(const FilePath& written, const FilePath& folder) const;
 
-  Path model_;
-  Path folder_;  ///< The model's, with no links in it.
+  FilePath model_;
+  FilePath folder_;  ///< The model's, with no links in it.
   bool folder_is_common_;
   bool parent_is_common_;
   std::vector<std::string> texture_folders_;  ///< In lower case.
-  std::vector<Path> allowed_;
+  std::vector<FilePath> allowed_;
   Listings listings_;
 };
 

@@ -28,7 +28,7 @@ Error refused(const fs::path& file, int code) {
                     "check that you may write there, and that there is room");
 }
 
-/// Where the bytes go: through any links, to an ordinary file or a free name.
+/// The file that an output's bytes go to, after any links: an ordinary file or a free name.
 fs::path destination_of(const fs::path& file) {
   if (!file.has_filename()) throw unwritable(file, "the path does not end in a name", "add the name of a file");
   std::error_code fault;
@@ -48,13 +48,13 @@ fs::path destination_of(const fs::path& file) {
   return file;
 }
 
-/// A file in an output's folder, which is gone unless it takes the output's place.
+/// A temporary file in an output's folder, which is deleted unless it is renamed to the output.
 ///
 /// It has no name until it is whole, so that even a process that is killed leaves nothing behind. On file systems that
 /// cannot do that, such as NFS, it is a hidden file from the start.
-class Draft {
+class TemporaryFile {
  public:
-  explicit Draft(const fs::path& file)
+  explicit TemporaryFile(const fs::path& file)
       : file_(file),
         destination_(fs::absolute(destination_of(file))),
         path_(destination_.parent_path() / fmt::format(".sfumato-{}-{:08x}.tmp", getpid(), std::random_device{}())) {
@@ -65,9 +65,9 @@ class Draft {
     if (has_name_) descriptor_ = open(path_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kReadAndWrite);
     if (descriptor_ < 0) throw refused(file_, errno);
   }
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft() {
+  TemporaryFile(const TemporaryFile&) = delete;
+  TemporaryFile& operator=(const TemporaryFile&) = delete;
+  ~TemporaryFile() {
     close(descriptor_);
     std::remove(path_.c_str());
   }
@@ -112,8 +112,8 @@ class Draft {
 
 }  // namespace
 
-void write_file(const fs::path& file, std::string_view bytes) { Draft{file}.publish(bytes); }
+void write_file(const fs::path& file, std::string_view bytes) { TemporaryFile{file}.publish(bytes); }
 
-void check_output_path(const fs::path& file) { const Draft trial{file}; }
+void check_output_path(const fs::path& file) { const TemporaryFile trial{file}; }
 
 }  // namespace sfumato

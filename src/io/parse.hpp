@@ -45,16 +45,16 @@ constexpr std::string_view take_line(std::string_view& text) {
   return line;
 }
 
-/// Of ASCII letters only.
+/// Changes ASCII letters only.
 std::string lower_case(std::string_view text);
 
-/// Of UTF-8, in which every byte but a character's first is 10xxxxxx.
+/// Counts the characters of UTF-8 text, in which every byte but a character's first is 10xxxxxx.
 int characters_in(std::string_view text);
 
 /// The red, green and blue of 0xrrggbb, from 0 to 1 and still in sRGB. Higher bits are passed over.
 std::array<float, 3> unpack_rgb(std::uint32_t bits);
 
-/// As in a URI. A `%` that two hexadecimal digits do not follow stands for itself.
+/// Decodes a URI's %XX escapes. A `%` that two hexadecimal digits do not follow stands for itself.
 std::string percent_decoded(std::string_view text);
 
 /// The number that the whole of `word` spells, in any locale. A real that T has no room for is 0 or infinite.
@@ -84,7 +84,7 @@ T load(const void* bytes, std::endian order = std::endian::native) {
 /// Throws for an empty file, and for the pointer that Git LFS leaves in place of a large one.
 void require_content(std::string_view bytes, const std::filesystem::path& file);
 
-/// For a file that is shorter than its header says.
+/// The error for a file that is shorter than its header says.
 Error cut_off(const std::filesystem::path& file, std::size_t expected_size, std::size_t actual_size);
 
 }  // namespace sfumato

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <span>
+
 #include "math/affine.hpp"
 
 namespace sfumato {
@@ -16,6 +19,8 @@ struct Bounds {
     high = max(high, other.high);
   }
   [[nodiscard]] bool empty() const { return low.x > high.x; }
+  [[nodiscard]] bool surrounds(const Vec3<T>& point) const { return min_part(min(point - low, high - point)) > 0; }
+  [[nodiscard]] Bounds grown(T margin) const { return {low - splat(margin), high + splat(margin)}; }
   [[nodiscard]] Vec3<T> centre() const { return (low + high) * T{0.5}; }
   [[nodiscard]] Vec3<T> size() const { return high - low; }
   [[nodiscard]] T area() const {
@@ -23,6 +28,21 @@ struct Bounds {
     return 2 * (s.x * s.y + s.y * s.z + s.z * s.x);
   }
 };
+
+template <class T>
+Bounds<T> bounds_of(std::span<const std::array<float, 3>> points) {
+  Bounds<float> bounds;
+  for (const std::array<float, 3>& point : points) bounds.add(to_vec(point));
+  return {cast<T>(bounds.low), cast<T>(bounds.high)};
+}
+
+/// The slab test: whether a ray meets the box within `t_max` lengths of its direction.
+template <Number T>
+bool ray_meets(const Bounds<T>& box, const Vec3<T>& origin, const Vec3<T>& direction, T t_max) {
+  const Vec3<T> low = (box.low - origin) / direction;
+  const Vec3<T> high = (box.high - origin) / direction;
+  return max(max_part(min(low, high)), T{0}) <= min(min_part(max(low, high)), t_max);
+}
 
 /// The least box that holds `box` after `map`. `box` is not empty.
 template <Number T>
@@ -35,8 +55,7 @@ Bounds<T> transformed(const Affine<T>& map, const Bounds<T>& box) {
 
 /// Widened by more than rounding can lose when a ray is tested against it.
 inline Bounds<float> padded(const Bounds<float>& box) {
-  const Vec3<float> margin = splat(1e-5f * max_part(max(abs(box.low), abs(box.high))));
-  return {box.low - margin, box.high + margin};
+  return box.grown(1e-5f * max_part(max(abs(box.low), abs(box.high))));
 }
 
 }  // namespace sfumato

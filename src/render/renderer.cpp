@@ -168,7 +168,7 @@ CompiledScene Renderer::State::build(int number, double seconds_spent, Calibrati
 }
 
 Fingerprint Renderer::State::fingerprint(int number) {
-  if (!scene_print) scene_print = fingerprint_of(resolve_cache.sound, resolved_scene, denoises);
+  if (!scene_print) scene_print = fingerprint_of(resolve_cache.validated, resolved_scene, denoises);
   Fingerprint print = *scene_print;
   print.frame = number;
   return print;

@@ -6,10 +6,10 @@
 namespace sfumato {
 namespace {
 
-/// Between our camera, which has Y up and looks along -Z, and OpenCV's. It is its own inverse.
+/// The map between our camera space, which has Y up and looks along -Z, and OpenCV's. It is its own inverse.
 constexpr Transform kFlip{{1, 0, 0}, {0, -1, 0}, {0, 0, -1}, {}};
 
-/// OpenCV counts from the centre of the first pixel.
+/// The coordinate of the picture's middle. OpenCV counts from the centre of the first pixel.
 double middle_of(int pixels) { return (pixels - 1) / 2.0; }
 
 Extrinsics extrinsics_of(const Transform& eye) {
@@ -55,8 +55,8 @@ bool fills_picture(const PosedCamera& camera, const Size& size) {
 }
 
 Calibration calibrate(const Scene& scene, int frame, const PosedCamera& camera) {
-  const Span span = span_of_frame(scene, frame);
-  const auto pose = [&](double share) { return extrinsics_of(eye_at(scene, span.at(share))); };
+  const TimeInterval interval = shutter_interval(scene, frame);
+  const auto pose = [&](double fraction) { return extrinsics_of(eye_at(scene, interval.at(fraction))); };
   const double lag = camera.rolling_share / 2;
   Calibration calibration{scene.camera.intrinsics, camera.distortion, pose(0.5), pose(lag), pose(1 - lag)};
   if (!calibration.intrinsics && camera.projection == Projection::kPerspective) {

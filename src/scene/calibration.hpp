@@ -15,7 +15,7 @@ void apply_intrinsics(const Double4& intrinsics, const Size& size, PosedCamera& 
 /// Whether some ray reaches each corner of the picture through the lens's distortion.
 bool fills_picture(const PosedCamera& camera, const Size& size);
 
-/// `camera` is that of the staged scene's shot of `frame`.
+/// A frame's camera in OpenCV's terms. `scene` is resolved, and `camera` is its posed camera for `frame`.
 Calibration calibrate(const Scene& scene, int frame, const PosedCamera& camera);
 
 }  // namespace sfumato

@@ -6,10 +6,10 @@ namespace sfumato {
 
 inline constexpr double kDefaultFocalLength = 50;
 
-/// The scene has a size, and a camera that is placed or a model's own.
-PosedCamera pose_camera(const Scene& scene, const Span& span);
+/// The camera over an interval. The scene must have a size, and a camera that is placed or a model's own.
+PosedCamera pose_camera(const Scene& scene, const TimeInterval& interval);
 
-/// Where that camera is.
+/// The camera-to-world transform of that camera at one time.
 Transform eye_at(const Scene& scene, double time);
 
 }  // namespace sfumato

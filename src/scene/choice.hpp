@@ -9,7 +9,7 @@
 
 namespace sfumato {
 
-/// Null for a shape.
+/// The object's model, or null for a shape.
 const Model* model_of(const Object& object);
 
 template <class Range>
@@ -20,7 +20,7 @@ std::vector<std::string> names_of(const Range& things) {
   return names;
 }
 
-/// The place of the name `wanted`, or else the place that it gives as a number from 0.
+/// The index of the name `wanted`, or else the index that it spells as a number from 0.
 std::optional<int> find_choice(const std::string& wanted, const std::vector<std::string>& names);
 
 /// The clip that a model's object plays: its own, the settings' if it has that one, or its first. Null if it has none.

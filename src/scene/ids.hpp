@@ -9,13 +9,13 @@
 
 namespace sfumato {
 
-/// 0 is the sky's.
+/// The id of the first object. 0 is the environment's.
 inline constexpr std::uint32_t kFirstId = 1;
 
-/// One for each time that the node's parts are drawn. A shape also has one.
+/// How many ids a node takes: one for each time that its parts are drawn. A shape also takes one.
 std::uint32_t count_ids(const Node& node);
 
-/// By id. No two are the same.
+/// The name of each id. No two are the same.
 std::vector<std::string> id_names(const Scene& scene);
 
 }  // namespace sfumato

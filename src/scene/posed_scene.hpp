@@ -27,9 +27,9 @@ struct Deformation {
   bool operator==(const Deformation&) const = default;
 };
 
-/// What meshes and shapes have in common. Pointers are into the scene, which outlives the shot.
+/// What meshes and shapes have in common. Pointers are into the Scene, which outlives the PosedScene.
 struct Appearance {
-  const Material* material = nullptr;  ///< Never null in a shot.
+  const Material* material = nullptr;  ///< Never null once posed.
   int object = 0;                      ///< Into Scene::objects.
   bool shadow_catcher = false;
   std::uint32_t id = 0;  ///< In the id pass.
@@ -56,15 +56,15 @@ struct PosedLight {
 struct PosedCamera {
   Motion motion;  ///< With no scale. It looks along -Z.
   Projection projection = Projection::kPerspective;
-  double view_width = 0;      ///< Of the picture: at unit depth in perspective, and in metres if orthographic.
+  double view_width = 0;      ///< The picture's width: at unit depth in perspective, in metres if orthographic.
   double lens_radius = 0;     ///< Metres; 0 for a pinhole.
   double focus_distance = 1;  ///< Metres along the axis.
   int blades = 0;
   ShutterCurve shutter_curve = ShutterCurve::kBox;
-  /// The share of a Motion's span by which the bottom row lags the top. Each row is open for the rest.
+  /// The fraction of a Motion's interval by which the bottom row lags the top. Each row is open for the rest.
   double rolling_share = 0;
   double pixel_aspect = 1;  ///< Height over width.
-  Double2 shift{};          ///< Of the picture's middle from the axis, right and down, at unit depth.
+  Double2 shift{};          ///< The picture's middle from the axis, right and down, at unit depth.
   Distortion distortion{};
 };
 
@@ -77,7 +77,7 @@ struct PosedScene {
   std::vector<PosedLight> lights;
 };
 
-/// Poses a staged scene for one of its frame_numbers(). Applies Effect::kMotion and Effect::kDefocus of `without`.
+/// Poses a resolved scene for one of its frame_numbers(). Applies Effect::kMotion and Effect::kDefocus of `without`.
 /// Leaves out what has no primitives, or no volume because a scale is zero.
 PosedScene pose_scene(const Scene& scene, int frame);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/studio/subject.hpp"
+#include "scene/studio/framed_geometry.hpp"
 #include "sfumato/error.hpp"
 #include "sfumato/scene.hpp"
 
@@ -16,13 +16,13 @@ struct ResolvedScene {
 /// Checks the scene, frames its geometry if it has no camera, and adds the studio if it should have one.
 ResolvedScene resolve_scene(const Scene& scene, const WarningHandler& warn);
 
-/// What setting one stage leaves for the next.
+/// What resolving one scene keeps for the next.
 struct ResolveCache {
-  Scene sound;  ///< The last scene that passed its checks.
-  SubjectFacts facts;
+  Scene validated;  ///< The last scene that passed its checks.
+  FramingCache framing;
 };
 
-/// The same stage, set sooner if the scene is much like the last.
-ResolvedScene resolve_scene(const Scene& scene, const WarningHandler& warn, ResolveCache& memory);
+/// As above, but quicker if the scene is much like the last one that was resolved with this cache.
+ResolvedScene resolve_scene(const Scene& scene, const WarningHandler& warn, ResolveCache& cache);
 
 }  // namespace sfumato

@@ -8,13 +8,13 @@
 namespace sfumato {
 
 Viewpoint viewpoint_of(const Scene& scene, const WarningHandler& warn) {
-  const Scene staged = resolve_scene(scene, warn).scene;
-  const double time = span_of_frame(staged, frame_numbers(staged.settings).front()).middle();
-  const PosedCamera camera = pose_camera(staged, {time, time});
+  const Scene resolved = resolve_scene(scene, warn).scene;
+  const double time = shutter_interval(resolved, frame_numbers(resolved.settings).front()).middle();
+  const PosedCamera camera = pose_camera(resolved, {time, time});
   const Transform& eye = camera.motion.front();
-  const std::optional<Placement>& placement = staged.camera.placement;
+  const std::optional<Placement>& placement = resolved.camera.placement;
   const std::optional<Point> sight = placement ? line_of_sight(*placement, time) : std::nullopt;
-  return {.size = *staged.settings.size,
+  return {.size = *resolved.settings.size,
           .time = time,
           .position = to_array(eye.origin),
           .forward = to_array(-eye.z),
@@ -23,8 +23,8 @@ Viewpoint viewpoint_of(const Scene& scene, const WarningHandler& warn) {
           .view_width = camera.view_width,
           .focus_distance = camera.focus_distance,
           .aim_distance = sight ? std::optional{length(*sight)} : std::nullopt,
-          .has_studio_light = staged.environment && !scene.environment,
-          .has_studio_floor = staged.objects.size() > scene.objects.size()};
+          .has_studio_light = resolved.environment && !scene.environment,
+          .has_studio_floor = resolved.objects.size() > scene.objects.size()};
 }
 
 }  // namespace sfumato

@@ -25,7 +25,7 @@ std::string excerpt(const Location& where) {
   return lines;
 }
 
-/// Names and lines come from users' files, and must not reach a terminal as escape sequences.
+/// Masks control characters: names and lines from users' files must not reach a terminal as escape sequences.
 std::string without_control_characters(std::string text) {
   std::ranges::replace_if(text, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7f; }, ' ');
   return text;

@@ -26,7 +26,7 @@ std::optional<double> number_in(const fs::path& file, int place = 0) {
   return stream && number > 0 ? std::optional{number} : std::nullopt;
 }
 
-/// From a file with lines such as "MemAvailable: 1024 kB".
+/// The number after a key, in a file with lines such as "MemAvailable: 1024 kB".
 std::optional<double> bytes_after(const std::string& label, const fs::path& file) {
   std::ifstream stream{file};
   for (std::string word; stream >> word;) {

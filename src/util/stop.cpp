@@ -12,7 +12,7 @@
 namespace sfumato {
 namespace {
 
-/// Shared, because a worker that is idle when the work ends is not told, and keeps its token.
+/// This thread's token. Ownership is shared, because a worker that is idle when the work ends keeps its token.
 thread_local std::shared_ptr<StopToken> thread_token;
 
 /// Gives a token to each thread of the present arena, before that thread runs a task.

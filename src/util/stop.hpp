@@ -15,7 +15,7 @@ namespace sfumato {
 struct StopCondition {
   CarryOn carry_on{};
   std::optional<double> seconds{};  ///< The time limit, to which limits::kGraceSeconds are added.
-  double seconds_spent = 0;         ///< Of the limit, before this work.
+  double seconds_spent = 0;         ///< The part of the limit that was used before this work.
   std::filesystem::path file{};     ///< Named in the error.
 };
 
@@ -32,7 +32,7 @@ void check_stop();
 
 inline constexpr unsigned kStepsPerStopCheck = 1024;
 
-/// For loops whose steps take under some microseconds: one call in kStepsPerStopCheck is a check_stop().
+/// A cheap check_stop() for loops of very short steps: only one call in kStepsPerStopCheck checks.
 inline void check_stop_in_loop() {
   static thread_local unsigned steps = 0;
   if (++steps % kStepsPerStopCheck == 0) check_stop();
@@ -47,7 +47,7 @@ class StopToken {
   /// of its own, or through which no exception may pass, and call check_stop() when that library returns.
   static StopToken* current();
 
-  /// For any thread. Once it is true, it stays so.
+  /// Whether the work is to stop. Thread-safe. Once it is true, it stays so.
   bool stop_requested();
 
  private:

@@ -12,6 +12,7 @@ TEST_F(GltfFaults, BrokenJsonIsShownAtItsLine) {
   };
   EXPECT_TRUE(refuses_text("{\n\"asset\": {},\n\"a\": [1, NaN]}", "model.gltf:3:10"));
   EXPECT_TRUE(refuses_text(R"({"uri": "C:\maps\a.png"})", "backslash"));
+  EXPECT_TRUE(refuses_text("{\n\"a\": 1e999}", "model.gltf:2:"));
   EXPECT_TRUE(refuses_text(R"({"asset": {"version": )", "cut off"));
   EXPECT_TRUE(refuses_text(std::string(100'000, '['), "nested too deeply"));
   EXPECT_TRUE(refuses_text(R"({"meshes": {"box": {}}})", "glTF 1.0"));

@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "io/gltf/read_gltf.hpp"
+#include "io/model/formats.hpp"
 #include "support/scratch.hpp"
 
 namespace sfumato::test {

@@ -6,7 +6,7 @@
 
 #include "gltf/gltf_fixture.hpp"
 #include "io/file.hpp"
-#include "io/gltf/nodes.hpp"
+#include "io/gltf/steps.hpp"
 #include "scene/animation/rotation.hpp"
 
 namespace sfumato::test {

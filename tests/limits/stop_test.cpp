@@ -4,12 +4,10 @@
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
-#include <unistd.h>
 
 #include <latch>
 #include <thread>
 
-#include "io/mesh/isolated.hpp"
 #include "sfumato/sfumato.hpp"
 #include "support/scratch.hpp"
 
@@ -44,13 +42,6 @@ TEST(Stop, ReachesEveryThreadOfItsOwnArenaAndNoOther) {
   };
   const std::jthread other{[&] { EXPECT_EQ(count_stopped(true), 0); }};
   EXPECT_EQ(count_stopped(false), kThreads);
-}
-
-TEST(Stop, EndsAChildProcessThatWouldNeverAnswer) {
-  const auto wait_for_ever = [] { return std::to_string(pause()); };
-  EXPECT_THROW(
-      run_stoppable({[] { return false; }}, [&] { run_isolated(wait_for_ever, {.bytes = 1e8, .seconds = 100}); }),
-      Interrupted);
 }
 
 /// Stops `work` at its first check, its second, and so on by ever larger steps. Returns how often that stopped it.

@@ -3,37 +3,49 @@
 
 #include <assimp/Exporter.hpp>
 #include <assimp/Importer.hpp>
-#include <csignal>
+#include <chrono>
 
-#include "io/mesh/isolated.hpp"
+#include "io/assimp/subprocess.hpp"
+#include "io/descriptor.hpp"
 #include "mesh/mesh_fixture.hpp"
 
 namespace sfumato::test {
 namespace {
 
-constexpr Ration kRation{.bytes = 100e6, .seconds = 10};
+constexpr ResourceLimits kLimits{.bytes = 100e6, .seconds = 10};
 
-TEST(Isolated, GivesTheResultOfWorkThatEndsWell) {
-  EXPECT_EQ(run_isolated([] { return std::string(300'000, 'a'); }, kRation), std::string(300'000, 'a'));
+std::optional<std::string> run(const char* task, std::string_view input = "", const ResourceLimits& most = kLimits) {
+  return run_sandboxed(find_program("sandboxed", {}), task, input, most);
 }
 
-TEST(Isolated, OutlivesWorkThatDoesNot) {
-  EXPECT_FALSE(run_isolated([]() -> std::string { std::abort(); }, kRation));
-  EXPECT_FALSE(run_isolated([] { return std::string(400'000'000, 'a').substr(9, 1); }, kRation));
-  const auto endless = [] {
-    for (volatile bool goes_on = true; goes_on;) continue;
-    return std::string{};
-  };
-  EXPECT_FALSE(run_isolated(endless, {.bytes = kRation.bytes, .seconds = 1}));
+TEST(Sandbox, GivesTheResultOfWorkThatEndsWell) {
+  const std::string input(3'000'000, 'a');
+  EXPECT_EQ(run("echo", input), input);
 }
 
-TEST(Isolated, CanOpenNoFile) {
-  const std::filesystem::path file = Scratch{} / "..";
-  const auto try_to_open = [&] {
-    return std::string{open(file.lexically_normal().c_str(), O_RDONLY) < 0 ? "no" : "yes"};
-  };
-  EXPECT_EQ(try_to_open(), "yes");
-  EXPECT_EQ(run_isolated(try_to_open, kRation), "no");
+TEST(Sandbox, OutlivesWorkThatDoesNot) {
+  EXPECT_FALSE(run("abort"));
+  EXPECT_FALSE(run("allocate"));
+  EXPECT_FALSE(run("spin", "", {.bytes = kLimits.bytes, .seconds = 1}));
+}
+
+TEST(Sandbox, CanOpenNoFile) {
+  const std::filesystem::path file = find_program("sandboxed", {});
+  EXPECT_TRUE(Descriptor{open(file.c_str(), O_RDONLY)}.is_open());
+  EXPECT_EQ(run("open", file.native()), "no");
+}
+
+TEST(Sandbox, AStopEndsAChildThatWouldNeverAnswer) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds{200};
+  const auto carry_on = [&] { return std::chrono::steady_clock::now() < deadline; };
+  EXPECT_THROW(run_stoppable({carry_on}, [] { run("wait"); }), Interrupted);
+}
+
+TEST(Sandbox, AProgramThatIsMissingOrCannotRunIsNamed) {
+  EXPECT_TRUE(fails_with("sfumato-absent, which is missing", [] { find_program("sfumato-absent", "a.fbx"); }));
+  Scratch scratch;
+  const std::filesystem::path text = scratch.write("importer", "not a program");
+  EXPECT_TRUE(fails_with("cannot start this importer", [&] { run_sandboxed(text, "", "", kLimits); }));
 }
 
 class Assimp : public MeshFixture {

@@ -1,4 +1,4 @@
-#include "io/mesh/triangulate.hpp"
+#include "geometry/triangulate.hpp"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>

@@ -10,7 +10,7 @@ namespace {
 constexpr float kRootHalf = std::numbers::sqrt2_v<float> / 2;
 
 Motion motion_of(const Placement& placement, Double2 shutter) {
-  return Taken(scene_with({.placement = placement}, shutter)).shot.shapes.at(0).motion;
+  return Posed(scene_with({.placement = placement}, shutter)).posed_scene.shapes.at(0).motion;
 }
 
 Point on_circle(double degrees, double radius = 1) {
@@ -25,15 +25,15 @@ Object animated(const Channel& channel) {
 }
 
 Transform pose_at(const Object& object, double time) {
-  return Taken(scene_with(object, {time, time})).shot.meshes.at(0).motion.at(0);
+  return Posed(scene_with(object, {time, time})).posed_scene.meshes.at(0).motion.at(0);
 }
 
-Point vertex_at_share(const PosedMesh& posed, std::size_t vertex, double share) {
+Point vertex_at_fraction(const PosedMesh& posed, std::size_t vertex, double fraction) {
   Motion track;
   for (const Deformation& step : posed.deformations) {
     track.push_back(Transform::translation(cast<double>(to_vec(step.positions[vertex]))));
   }
-  return at_share(posed.motion, share).point(at_share(track, share).origin);
+  return at_fraction(posed.motion, fraction).point(at_fraction(track, fraction).origin);
 }
 
 const Channel kQuarterTurn{
@@ -74,8 +74,8 @@ TEST(Motion, CountsWholeTurnsInStepsOfAboutTwoDegrees) {
     const Placement keyed{.keys = {{.rotate = Double3{}}, {.time = 1, .rotate = Double3{0, 0, sweep}}}};
     for (const Motion& motion : {motion_of({.spin = {0, 0, sweep}}, {0, 1}), motion_of(keyed, {0, 1})}) {
       EXPECT_NEAR(sweep / (std::ssize(motion) - 1), 1.85, 0.25) << sweep;
-      for (const double share : {0.1, 0.37, 0.5, 1.0}) {
-        EXPECT_TRUE(is_near(at_share(motion, share).x, on_circle(sweep * share), 2e-4));
+      for (const double fraction : {0.1, 0.37, 0.5, 1.0}) {
+        EXPECT_TRUE(is_near(at_fraction(motion, fraction).x, on_circle(sweep * fraction), 2e-4));
       }
     }
   }
@@ -85,7 +85,7 @@ TEST(Motion, FindsAnExcursionBetweenEqualEnds) {
   const Placement hop{.keys = {{.time = 0.4, .position = Double3{}},
                                {.time = 0.45, .position = Double3{0, 1, 0}},
                                {.time = 0.5, .position = Double3{}}}};
-  EXPECT_TRUE(is_near(at_share(motion_of(hop, {0, 1}), 0.425).origin, {0, 0.5, 0}, 1e-3));
+  EXPECT_TRUE(is_near(at_fraction(motion_of(hop, {0, 1}), 0.425).origin, {0, 0.5, 0}, 1e-3));
 }
 
 TEST(Motion, MatchesStillsWhateverTheKeysAndTheShutter) {
@@ -101,10 +101,10 @@ TEST(Motion, MatchesStillsWhateverTheKeysAndTheShutter) {
 
     double error = 0;
     for (int i = 0; i < 20; ++i) {
-      const double share = (i + 0.5) / 20;
-      const double time = std::lerp(shutter[0], shutter[1], share);
-      error +=
-          length(at_share(motion, share).point({1, 1, 1}) - motion_of(placement, {time, time})[0].point({1, 1, 1}));
+      const double fraction = (i + 0.5) / 20;
+      const double time = std::lerp(shutter[0], shutter[1], fraction);
+      error += length(at_fraction(motion, fraction).point({1, 1, 1}) -
+                      motion_of(placement, {time, time})[0].point({1, 1, 1}));
     }
     RC_ASSERT(error / 20 < 5e-3);
   }));
@@ -126,7 +126,7 @@ TEST(Animation, TakesAStepInTheFrameThatItsKeyWasMeantFor) {
   const Channel channel{.interpolation = Interpolation::kStep, .times = {0, 1.f / 24}, .values = {0, 0, 0, 4, 0, 0}};
   Scene scene = scene_with(animated(channel), {0, 0.02});
   scene.settings.frames = {{0, 1}};
-  EXPECT_EQ(Taken(scene, 1).shot.meshes[0].motion, Motion{Transform::translation({4, 0, 0})});
+  EXPECT_EQ(Posed(scene, 1).posed_scene.meshes[0].motion, Motion{Transform::translation({4, 0, 0})});
 }
 
 TEST(Animation, TurnsTheShortWayWhenQuaternionsAlternateInSign) {
@@ -145,12 +145,13 @@ TEST(Animation, KeepsTheRadiusOfAChildAndOfInstancesLampsAndCameras) {
   Scene scene =
       scene_with(object_of({.nodes = {{}, child}, .materials = {{}}, .clips = {{"", {kQuarterTurn}}}}), {0, 1});
   scene.settings.camera = "0";
-  const Taken taken(scene);
-  const PosedScene& shot = taken.shot;
-  for (const Motion& motion : {shot.meshes.at(0).motion, shot.lights.at(0).motion, shot.camera.motion}) {
-    EXPECT_TRUE(is_near(at_share(motion, 0.5).origin, on_circle(45, 2), 4e-4));
+  const Posed result(scene);
+  const PosedScene& posed_scene = result.posed_scene;
+  for (const Motion& motion :
+       {posed_scene.meshes.at(0).motion, posed_scene.lights.at(0).motion, posed_scene.camera.motion}) {
+    EXPECT_TRUE(is_near(at_fraction(motion, 0.5).origin, on_circle(45, 2), 4e-4));
   }
-  EXPECT_TRUE(is_near(at_share(shot.meshes.at(1).motion, 0.5).origin, on_circle(45, 3), 6e-4));
+  EXPECT_TRUE(is_near(at_fraction(posed_scene.meshes.at(1).motion, 0.5).origin, on_circle(45, 3), 6e-4));
 }
 
 TEST(Animation, GivesAPauseTheSameBitsInEveryFrame) {
@@ -159,9 +160,9 @@ TEST(Animation, GivesAPauseTheSameBitsInEveryFrame) {
   Scene scene = scene_with(animated(channel), {0, 0.02});
   scene.objects[0].placement.rotate = {10, 20, 30};
   scene.settings.frames = {{0, 30}};
-  const Motion first = Taken(scene, 0).shot.meshes[0].motion;
+  const Motion first = Posed(scene, 0).posed_scene.meshes[0].motion;
   EXPECT_EQ(first.size(), 1);
-  for (const int frame : {7, 30}) EXPECT_EQ(Taken(scene, frame).shot.meshes[0].motion, first);
+  for (const int frame : {7, 30}) EXPECT_EQ(Posed(scene, frame).posed_scene.meshes[0].motion, first);
 }
 
 TEST(Animation, PicksClipsAndVariantsByNameOrNumber) {
@@ -171,13 +172,13 @@ TEST(Animation, PicksClipsAndVariantsByNameOrNumber) {
   model.variants = {"plain", "plush"};
   model.nodes[0].parts[0].variant_materials = {{1, 1}};
   Scene scene = scene_with(object_of(model));
-  EXPECT_EQ(Taken(scene).shot.meshes[0].motion[0].origin.x, 1);
+  EXPECT_EQ(Posed(scene).posed_scene.meshes[0].motion[0].origin.x, 1);
   scene.settings.clip = "1";
   scene.settings.variant = "plush";
-  EXPECT_EQ(Taken(scene).shot.meshes[0].motion[0].origin.x, 2);
-  EXPECT_EQ(Taken(scene).shot.meshes[0].appearance.material->name, "velvet");
+  EXPECT_EQ(Posed(scene).posed_scene.meshes[0].motion[0].origin.x, 2);
+  EXPECT_EQ(Posed(scene).posed_scene.meshes[0].appearance.material->name, "velvet");
   scene.objects[0].clip = "rest";
-  EXPECT_EQ(Taken(scene).shot.meshes[0].motion[0].origin.x, 1);
+  EXPECT_EQ(Posed(scene).posed_scene.meshes[0].motion[0].origin.x, 1);
 }
 
 /// Its first vertex is at (1, 0, 0), grows to (2, 0, 0) by a morph, and hangs on a joint that turns a quarter.
@@ -196,31 +197,31 @@ Model limb() {
 }
 
 TEST(Deformation, MorphsThenSkinsAlongTheTruePath) {
-  const Taken taken(scene_with(object_of(limb()), {0, 1}));
-  const PosedMesh& posed = taken.shot.meshes.at(0);
-  EXPECT_TRUE(is_near(vertex_at_share(posed, 0, 0.3), on_circle(27, 1.3), 1e-3));
-  EXPECT_TRUE(is_near(vertex_at_share(posed, 1, 1), {-0.5, 0.5, 0}));
+  const Posed result(scene_with(object_of(limb()), {0, 1}));
+  const PosedMesh& posed = result.posed_scene.meshes.at(0);
+  EXPECT_TRUE(is_near(vertex_at_fraction(posed, 0, 0.3), on_circle(27, 1.3), 1e-3));
+  EXPECT_TRUE(is_near(vertex_at_fraction(posed, 1, 1), {-0.5, 0.5, 0}));
   const Deformation& last = posed.deformations.back();
   EXPECT_TRUE(is_near(cast<double>(to_vec(last.normals[0])), {0, 1, 0}));
   EXPECT_NEAR(last.tangents[0][0], -1, 1e-6);
   EXPECT_EQ(last.tangents[0][3], -1);
-  EXPECT_EQ(Taken(scene_with(object_of(limb()), {2, 3})).shot.meshes[0].deformations.size(), 1);
+  EXPECT_EQ(Posed(scene_with(object_of(limb()), {2, 3})).posed_scene.meshes[0].deformations.size(), 1);
 }
 
 TEST(Deformation, StaysPreciseFarFromTheOrigin) {
   Model model = limb();
   model.nodes[0].transform.translation = model.nodes[1].transform.translation = {1e6, 0, 0};
-  const Taken taken(scene_with(object_of(model), {0.3, 0.3}));
-  EXPECT_TRUE(is_near(vertex_at_share(taken.shot.meshes[0], 0, 0), Point{1e6, 0, 0} + on_circle(27, 1.3)));
+  const Posed result(scene_with(object_of(model), {0.3, 0.3}));
+  EXPECT_TRUE(is_near(vertex_at_fraction(result.posed_scene.meshes[0], 0, 0), Point{1e6, 0, 0} + on_circle(27, 1.3)));
 }
 
 TEST(PosedScene, LeavesOutWhatHasNoVolumeAndKeepsPlanesInvertible) {
   Scene scene = scene_with({.geometry = Shape{ShapeType::kPlane, {4, 0, 6}}});
   scene.objects.push_back({.placement = {.scale = {1, 0, 1}}});
-  const Taken taken(scene);
-  ASSERT_EQ(taken.shot.shapes.size(), 1);
-  EXPECT_TRUE(is_near(inverse(taken.shot.shapes[0].motion[0]).point({2, 0, 3}), {1, 0, 1}));
-  EXPECT_EQ(taken.shot.shapes[0].appearance.material->roughness.factor, Material{}.roughness.factor);
+  const Posed result(scene);
+  ASSERT_EQ(result.posed_scene.shapes.size(), 1);
+  EXPECT_TRUE(is_near(inverse(result.posed_scene.shapes[0].motion[0]).point({2, 0, 3}), {1, 0, 1}));
+  EXPECT_EQ(result.posed_scene.shapes[0].appearance.material->roughness.factor, Material{}.roughness.factor);
 }
 
 TEST(Shutter, IsHalfAFrameInASequenceAndLongerWhenItRolls) {
@@ -230,13 +231,13 @@ TEST(Shutter, IsHalfAFrameInASequenceAndLongerWhenItRolls) {
   scene.settings.frames = {{2, 4}};
   EXPECT_EQ(frame_numbers(scene.settings), (std::vector{2, 3, 4}));
   scene.camera.rolling_shutter = 0.15;
-  const Taken rolling(scene, 3);
-  EXPECT_NEAR(rolling.shot.shapes[0].motion.at(0).origin.x, 0.3, 1e-12);
-  EXPECT_NEAR(rolling.shot.shapes[0].motion.at(1).origin.x, 0.5, 1e-12);
-  EXPECT_NEAR(rolling.shot.camera.rolling_share, 0.75, 1e-12);
+  const Posed rolling(scene, 3);
+  EXPECT_NEAR(rolling.posed_scene.shapes[0].motion.at(0).origin.x, 0.3, 1e-12);
+  EXPECT_NEAR(rolling.posed_scene.shapes[0].motion.at(1).origin.x, 0.5, 1e-12);
+  EXPECT_NEAR(rolling.posed_scene.camera.rolling_share, 0.75, 1e-12);
 
   scene.settings.without = {Effect::kMotion};
-  const Motion held = Taken(scene, 3).shot.shapes[0].motion;
+  const Motion held = Posed(scene, 3).posed_scene.shapes[0].motion;
   ASSERT_EQ(held.size(), 1);
   EXPECT_NEAR(held[0].origin.x, 0.4, 1e-12);
 }
@@ -245,16 +246,16 @@ TEST(Lens, FollowsFocalLengthFStopAndFocus) {
   Scene scene = scene_with({.name = "ball", .placement = {.position = {3, 0, 4}, .velocity = {0, 0, -2}}}, {0, 1});
   scene.camera.placement->look_at = {0, 0, 2};
   scene.camera.f_stop = 2;
-  const PosedCamera camera = Taken(scene).shot.camera;
+  const PosedCamera camera = Posed(scene).posed_scene.camera;
   EXPECT_DOUBLE_EQ(camera.lens_radius, 0.0125);
   EXPECT_DOUBLE_EQ(camera.view_width, 0.72);
   EXPECT_DOUBLE_EQ(camera.focus_distance, 8);
   scene.camera.focus_on = "ball";
-  EXPECT_DOUBLE_EQ(Taken(scene).shot.camera.focus_distance, 7);
+  EXPECT_DOUBLE_EQ(Posed(scene).posed_scene.camera.focus_distance, 7);
   scene.settings.without = {Effect::kDefocus};
-  EXPECT_EQ(Taken(scene).shot.camera.lens_radius, 0);
+  EXPECT_EQ(Posed(scene).posed_scene.camera.lens_radius, 0);
   scene.camera.projection = Projection::kOrthographic;
-  EXPECT_DOUBLE_EQ(Taken(scene).shot.camera.view_width, 0.72 * 8);
+  EXPECT_DOUBLE_EQ(Posed(scene).posed_scene.camera.view_width, 0.72 * 8);
 }
 
 TEST(Chain, OfAnimatedNodesIsPosedInLinearStepsAndFollowedClosely) {
@@ -268,11 +269,12 @@ TEST(Chain, OfAnimatedNodesIsPosedInLinearStepsAndFollowedClosely) {
       const std::vector<float> turn{0, 0, 0, 1, 0, 0, float(std::sin(kTurn / 2)), float(std::cos(kTurn / 2))};
       model.clips[0].channels.push_back({.node = i, .property = Animated::kRotation, .times = {0, 1}, .values = turn});
     }
-    const ResolvedScene staged = stage(scene_with(object_of(model), {0, 0.1}));
-    PosedScene shot;
-    const double steps = steps_of([&] { shot = pose_scene(staged.scene, 0); });
+    const ResolvedScene resolved = stage(scene_with(object_of(model), {0, 0.1}));
+    PosedScene posed_scene;
+    const double steps = steps_of([&] { posed_scene = pose_scene(resolved.scene, 0); });
     const double angle = 0.037 * kTurn * count;
-    EXPECT_TRUE(is_near(at_share(shot.meshes.back().motion, 0.37).x, {std::cos(angle), std::sin(angle), 0}, 2e-4));
+    EXPECT_TRUE(
+        is_near(at_fraction(posed_scene.meshes.back().motion, 0.37).x, {std::cos(angle), std::sin(angle), 0}, 2e-4));
     return steps;
   };
   EXPECT_LT(steps_for(990), 3 * steps_for(495));

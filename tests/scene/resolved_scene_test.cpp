@@ -13,13 +13,15 @@ namespace sfumato::test {
 namespace {
 
 /// Where the meshes' vertices land, with the picture spanning [-1, 1] both ways; z is depth.
-Bounds<double> outline(const PosedScene& shot) {
+Bounds<double> outline(const PosedScene& posed_scene) {
   Bounds<double> seen;
-  for (const PosedMesh& posed : shot.meshes) {
+  for (const PosedMesh& posed : posed_scene.meshes) {
     for (const Float3& vertex : posed.mesh->positions) {
-      const auto [x, y, z] = inverse(shot.camera.motion[0]).point(posed.motion[0].point(cast<double>(to_vec(vertex))));
-      const double half = shot.camera.view_width / 2 * (shot.camera.projection == Projection::kPerspective ? -z : 1);
-      seen.add(Point{x / half, y / half * shot.size.width / shot.size.height, -z});
+      const auto [x, y, z] =
+          inverse(posed_scene.camera.motion[0]).point(posed.motion[0].point(cast<double>(to_vec(vertex))));
+      const double half =
+          posed_scene.camera.view_width / 2 * (posed_scene.camera.projection == Projection::kPerspective ? -z : 1);
+      seen.add(Point{x / half, y / half * posed_scene.size.width / posed_scene.size.height, -z});
     }
   }
   return seen;
@@ -56,40 +58,41 @@ TEST(Framing, IsTightCentredAndInFocusWhateverTheUnitsOriginAndShape) {
     scene.settings.size = Size{pick(100, 300), pick(100, 300)};
     if (pick(0, 4) == 0) scene.camera.projection = Projection::kOrthographic;
 
-    const Taken taken(scene);
-    const Bounds<double> seen = outline(taken.shot);
+    const Posed result(scene);
+    const Bounds<double> seen = outline(result.posed_scene);
     RC_ASSERT(abs(fill_of(seen) - 0.86) < 0.005);
     RC_ASSERT(abs(seen.centre().x) + abs(seen.centre().y) < 0.02);
     RC_ASSERT(seen.low.z > 0);
-    RC_ASSERT(taken.shot.camera.focus_distance > seen.low.z * 0.999 && taken.shot.camera.focus_distance < seen.high.z);
+    RC_ASSERT(result.posed_scene.camera.focus_distance > seen.low.z * 0.999 &&
+              result.posed_scene.camera.focus_distance < seen.high.z);
   }));
 }
 
 TEST(Framing, SeesAFlatModelFromTheFrontUnlessAViewIsGiven) {
   Scene scene = bare({.nodes = {quad({}, {2, 0, 0}, {0, 1, 0})}, .materials = {{}}});
-  EXPECT_TRUE(is_near(Taken(scene).shot.camera.motion[0].z, {0, 0, 1}));
+  EXPECT_TRUE(is_near(Posed(scene).posed_scene.camera.motion[0].z, {0, 0, 1}));
   scene.settings.view = {90, 30};
-  EXPECT_TRUE(is_near(Taken(scene).shot.camera.motion[0].z, {sqrt(0.75), 0.5, 0}));
+  EXPECT_TRUE(is_near(Posed(scene).posed_scene.camera.motion[0].z, {sqrt(0.75), 0.5, 0}));
   scene.settings.view = {0, 90};
-  EXPECT_TRUE(is_near(Taken(scene).shot.camera.motion[0].y, {0, 0, -1}));
+  EXPECT_TRUE(is_near(Posed(scene).posed_scene.camera.motion[0].y, {0, 0, -1}));
 }
 
 TEST(Framing, TouchesASphereAndIgnoresTheGroundUnderIt) {
   const Object ground{.geometry = Shape{ShapeType::kPlane, {99, 0, 99}}, .placement = {.position = {0, -1, 0}}};
-  const Taken taken(Scene{.objects = {{}, ground}});
-  EXPECT_NEAR(length(taken.shot.camera.motion[0].origin), 1 / sin(std::atan(0.86 * 0.36 * 9 / 16)), 1e-6);
-  EXPECT_EQ(taken.shot.shapes.size(), 2);
+  const Posed result(Scene{.objects = {{}, ground}});
+  EXPECT_NEAR(length(result.posed_scene.camera.motion[0].origin), 1 / sin(std::atan(0.86 * 0.36 * 9 / 16)), 1e-6);
+  EXPECT_EQ(result.posed_scene.shapes.size(), 2);
 }
 
 TEST(Framing, HoldsStillAndKeepsEveryFrameOfASequenceInView) {
   Scene scene = bare(model_with(triangle()));
   scene.objects[0].placement.velocity = {12, 0, 0};
   scene.settings.frames = {{0, 9}};
-  const ResolvedScene staged = stage(scene);
+  const ResolvedScene resolved = stage(scene);
   for (const int frame : frame_numbers(scene.settings)) {
-    const PosedScene shot = pose_scene(staged.scene, frame);
-    EXPECT_EQ(shot.camera.motion, pose_scene(staged.scene, 0).camera.motion);
-    EXPECT_LT(fill_of(outline(shot)), 0.861);
+    const PosedScene posed_scene = pose_scene(resolved.scene, frame);
+    EXPECT_EQ(posed_scene.camera.motion, pose_scene(resolved.scene, 0).camera.motion);
+    EXPECT_LT(fill_of(outline(posed_scene)), 0.861);
   }
 }
 
@@ -105,15 +108,15 @@ TEST(Framing, AndTheStudioAreTheSameForAnyRangeOfFrames) {
   for (Scene& scene : scenes) {
     const int last = scene.objects[0].placement.velocity == Double3{} ? 99 : 48;
     scene.settings.frames = {{0, last}};
-    const Taken whole{scene, 30};
+    const Posed whole{scene, 30};
     for (int frame = 0; frame <= last; ++frame)
-      EXPECT_LT(fill_of(outline(pose_scene(whole.staged.scene, frame))), 0.87);
+      EXPECT_LT(fill_of(outline(pose_scene(whole.resolved.scene, frame))), 0.87);
     scene.settings.frames = {{30, 30}};
-    const Taken part{scene, 30};
-    EXPECT_EQ(part.shot.camera.motion, whole.shot.camera.motion);
-    EXPECT_EQ(part.shot.camera.focus_distance, whole.shot.camera.focus_distance);
-    EXPECT_EQ(part.shot.shapes.at(0).motion, whole.shot.shapes.at(0).motion) << "the floor";
-    EXPECT_EQ(part.shot.environment.rotate, whole.shot.environment.rotate);
+    const Posed part{scene, 30};
+    EXPECT_EQ(part.posed_scene.camera.motion, whole.posed_scene.camera.motion);
+    EXPECT_EQ(part.posed_scene.camera.focus_distance, whole.posed_scene.camera.focus_distance);
+    EXPECT_EQ(part.posed_scene.shapes.at(0).motion, whole.posed_scene.shapes.at(0).motion) << "the floor";
+    EXPECT_EQ(part.posed_scene.environment.rotate, whole.posed_scene.environment.rotate);
   }
 }
 
@@ -125,24 +128,26 @@ TEST(Framing, WarnsOfAVelocityThatOutlastsItAndGoesOnToALaterKey) {
   resolve_scene(scene, [&](const Diagnostic& given) { warning = given.problem; });
   EXPECT_NE(warning.find("the first 2.0 s"), std::string::npos) << warning;
   scene.objects[0].placement.keys = {{.time = 5, .position = Double3{}}};
-  EXPECT_LT(fill_of(outline(Taken{scene, 120}.shot)), 0.861);
+  EXPECT_LT(fill_of(outline(Posed{scene, 120}.posed_scene)), 0.861);
 }
 
 TEST(Turntable, TurnsTheModelUnderSteadyLightAndKeepsItInView) {
   Scene scene = bare(model_with(mesh_of({{5, 0, 0}, {9, 1, 0}, {5, 0, 2}})));
   scene.settings.turntable = 12;
   scene.settings.look = Look::kOutdoor;
-  const ResolvedScene staged = stage(scene);
-  const PosedScene first = pose_scene(staged.scene, 0);
-  const PosedScene quarter = pose_scene(staged.scene, 3);
-  const auto seen_in = [](const PosedScene& shot, const Point& v) { return inverse(shot.camera.motion[0]).vector(v); };
+  const ResolvedScene resolved = stage(scene);
+  const PosedScene first = pose_scene(resolved.scene, 0);
+  const PosedScene quarter = pose_scene(resolved.scene, 3);
+  const auto seen_in = [](const PosedScene& posed_scene, const Point& v) {
+    return inverse(posed_scene.camera.motion[0]).vector(v);
+  };
   EXPECT_TRUE(is_near(seen_in(quarter, {0, 0, 1}), seen_in(first, {1, 0, 0})));
   EXPECT_TRUE(is_near(seen_in(quarter, quarter.lights[0].motion[0].z), seen_in(first, first.lights[0].motion[0].z)));
   EXPECT_NEAR(quarter.environment.rotate - first.environment.rotate, -90, 1e-9);
   EXPECT_EQ(quarter.meshes[0].motion, first.meshes[0].motion);
   EXPECT_NEAR(dot(first.camera.motion.front().x, first.camera.motion.back().x), cos(radians(15)), 1e-9);
   for (const int frame : frame_numbers(scene.settings))
-    EXPECT_LT(fill_of(outline(pose_scene(staged.scene, frame))), 0.87);
+    EXPECT_LT(fill_of(outline(pose_scene(resolved.scene, frame))), 0.87);
 }
 
 TEST(OwnCamera, SetsTheSizeKeepsItsVerticalViewAndFocusesOnTheModel) {
@@ -150,34 +155,34 @@ TEST(OwnCamera, SetsTheSizeKeepsItsVerticalViewAndFocusesOnTheModel) {
   model.nodes.push_back({.transform = {.translation = {0, 0, 7}, .scale = {3, 3, 3}},
                          .camera = FieldOfView{.height = 90, .aspect = 0.5}});
   Scene scene = bare(model);
-  EXPECT_EQ(Taken(scene).shot.size, (Size{720, 1440}));
+  EXPECT_EQ(Posed(scene).posed_scene.size, (Size{720, 1440}));
   scene.settings.size = {300, 100};
-  const PosedCamera camera = Taken(scene).shot.camera;
+  const PosedCamera camera = Posed(scene).posed_scene.camera;
   EXPECT_NEAR(camera.view_width, 6, 1e-9);
   EXPECT_NEAR(camera.focus_distance, 7, 1e-9);
   EXPECT_TRUE(is_near(camera.motion[0].point({1, 0, 0}), {1, 0, 7}));
   scene.settings.view = {180, 0};
-  EXPECT_LT(Taken(scene).shot.camera.motion[0].origin.z, 0);
+  EXPECT_LT(Posed(scene).posed_scene.camera.motion[0].origin.z, 0);
 }
 
 TEST(Studio, StandsAnUnlitModelOnACatcher) {
   Scene scene = bare(model_with(triangle()));
-  const Taken taken(scene);
-  EXPECT_FALSE(taken.staged.needs_metering);
-  EXPECT_NE(taken.shot.environment.map, nullptr);
-  EXPECT_TRUE(taken.shot.shapes.at(0).appearance.shadow_catcher);
-  EXPECT_NEAR(taken.shot.shapes[0].motion[0].origin.y, -5e-4, 4.9e-4);
+  const Posed result(scene);
+  EXPECT_FALSE(result.resolved.needs_metering);
+  EXPECT_NE(result.posed_scene.environment.map, nullptr);
+  EXPECT_TRUE(result.posed_scene.shapes.at(0).appearance.shadow_catcher);
+  EXPECT_NEAR(result.posed_scene.shapes[0].motion[0].origin.y, -5e-4, 4.9e-4);
 
   scene.environment = Environment{.color = {1, 1, 1}};
-  EXPECT_EQ(Taken(scene).shot.environment.map, nullptr);
-  EXPECT_EQ(Taken(scene).shot.shapes.size(), 1);
+  EXPECT_EQ(Posed(scene).posed_scene.environment.map, nullptr);
+  EXPECT_EQ(Posed(scene).posed_scene.shapes.size(), 1);
   scene.settings.studio = Studio::kOff;
-  EXPECT_TRUE(Taken(scene).shot.shapes.empty());
+  EXPECT_TRUE(Posed(scene).posed_scene.shapes.empty());
 }
 
 TEST(Studio, ShowsLevelWhiteAtAboutOneAndWithNoTint) {
-  const Taken taken(bare(model_with(triangle())));
-  const Bitmap& map = *taken.shot.environment.map;
+  const Posed result(bare(model_with(triangle())));
+  const Bitmap& map = *result.posed_scene.environment.map;
   const auto [width, height] = map.size;
   Point radiance{};
   for (int i = 0; i < width * height / 2; ++i) {
@@ -191,14 +196,14 @@ TEST(Studio, ShowsLevelWhiteAtAboutOneAndWithNoTint) {
 }
 
 TEST(Studio, StaysOutOfALitRoomWhichIsSeenFromItsOpenSide) {
-  const Taken taken(bare(room()));
-  EXPECT_TRUE(taken.staged.needs_metering);
-  EXPECT_FALSE(taken.staged.scene.environment);
-  EXPECT_TRUE(is_near(taken.shot.camera.motion[0].z, {-1, 0, 0}));
+  const Posed result(bare(room()));
+  EXPECT_TRUE(result.resolved.needs_metering);
+  EXPECT_FALSE(result.resolved.scene.environment);
+  EXPECT_TRUE(is_near(result.posed_scene.camera.motion[0].z, {-1, 0, 0}));
 
   Model closed = room();
   closed.nodes.push_back(quad({-1, 0, 0}, {0, 1, 0}, {0, 0, 1}));
-  EXPECT_LT(max_part(abs(Taken(bare(closed)).shot.camera.motion[0].origin)), 1);
+  EXPECT_LT(max_part(abs(Posed(bare(closed)).posed_scene.camera.motion[0].origin)), 1);
 }
 
 TEST(Studio, CountsALampAsLightButNotAGlowingDetail) {
@@ -217,10 +222,10 @@ TEST(Studio, OutshinesAModelsLampsWhateverTheirUnits) {
     model.nodes.push_back({.transform = {.translation = {0.5, 2.5, 0.5}}, .lamp = Lamp{.strength = candela}});
     Scene scene = bare(model);
     scene.settings.studio = Studio::kOn;
-    const ResolvedScene staged = stage(scene);
-    const float gain = std::exp2(staged.scene.settings.exposure);
-    EXPECT_FALSE(staged.needs_metering);
-    EXPECT_NEAR(staged.scene.environment->strength * gain, 1, 1e-5);
+    const ResolvedScene resolved = stage(scene);
+    const float gain = std::exp2(resolved.scene.settings.exposure);
+    EXPECT_FALSE(resolved.needs_metering);
+    EXPECT_NEAR(resolved.scene.environment->strength * gain, 1, 1e-5);
     EXPECT_NEAR(candela / 4 / kPi * gain, 0.33, 0.02);
   }
 }
@@ -238,16 +243,16 @@ TEST(Studio, HasAWhiteLookAndAClayOneThatLeavesARoomLit) {
   model.materials[0].metallic.factor = 1;
   Scene scene = bare(model);
   scene.settings.look = Look::kClay;
-  const Taken clay(scene);
-  EXPECT_EQ(clay.shot.meshes.front().appearance.material->metallic.factor, 0);
-  EXPECT_EQ(clay.shot.meshes.back().appearance.material->emission.factor[0], 10);
+  const Posed clay(scene);
+  EXPECT_EQ(clay.posed_scene.meshes.front().appearance.material->metallic.factor, 0);
+  EXPECT_EQ(clay.posed_scene.meshes.back().appearance.material->emission.factor[0], 10);
   scene.settings.look = Look::kWhite;
   EXPECT_EQ(stage(scene).scene.settings.background, (Color{1, 1, 1}));
 }
 
 TEST(ResolvedScene, TakesAnEnvironmentAloneButNotNothingAndWarnsOfDarkness) {
   const Scene sky{.camera = {.projection = Projection::kPanorama}, .environment = Environment{}};
-  EXPECT_EQ(Taken(sky).shot.size, (Size{1440, 720}));
+  EXPECT_EQ(Posed(sky).posed_scene.size, (Size{1440, 720}));
   EXPECT_TRUE(fails_with("nothing to render", [] { stage({}); }));
   std::string warning;
   resolve_scene({.settings = {.studio = Studio::kOff}, .objects = {{}}},

@@ -39,15 +39,16 @@ inline ResolvedScene stage(const Scene& scene) {
 }
 
 /// Keeps the staged scene that its shot points into.
-struct Taken {
-  explicit Taken(const Scene& scene, int frame = 0) : staged(stage(scene)), shot(pose_scene(staged.scene, frame)) {}
-  ResolvedScene staged;
-  PosedScene shot;
+struct Posed {
+  explicit Posed(const Scene& scene, int frame = 0)
+      : resolved(stage(scene)), posed_scene(pose_scene(resolved.scene, frame)) {}
+  ResolvedScene resolved;
+  PosedScene posed_scene;
 };
 
-inline Transform at_share(const Motion& motion, double share) {
+inline Transform at_fraction(const Motion& motion, double fraction) {
   if (motion.size() == 1) return motion[0];
-  const double place = share * static_cast<double>(motion.size() - 1);
+  const double place = fraction * static_cast<double>(motion.size() - 1);
   const std::size_t before = std::min(static_cast<std::size_t>(place), motion.size() - 2);
   return blend(motion[before], motion[before + 1], place - static_cast<double>(before));
 }

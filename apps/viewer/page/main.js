@@ -1,14 +1,14 @@
-// Joins the parts: controls and gestures make changes, the darkroom makes pictures of them, and the screen shows those.
+// Joins the parts: controls and gestures make changes, the preview renders them, and the screen shows the pictures.
 import { Changes, listOf } from "./changes.js";
-import { Darkroom, shrunk } from "./darkroom.js";
+import { ProgressivePreview, shrunk } from "./preview.js";
 import { byId, clamp, element } from "./dom.js";
-import { copy, showNotice, showScene, showStatistics, showWarnings } from "./finder.js";
+import { copy, showNotice, showScene, showStatistics, showWarnings } from "./status_overlay.js";
 import { listenForGestures } from "./gestures.js";
 import { HINTS } from "./lessons.js";
 import { controlsFor } from "./panel.js";
 import { Screen } from "./screen.js";
 import { ask, Refusal, watchEditions } from "./server.js";
-import { Tripod } from "./tripod.js";
+import { OrbitControls } from "./orbit_controls.js";
 import { segments } from "./widgets.js";
 import { differences, rounded } from "./words.js";
 
@@ -16,7 +16,7 @@ const DEPTH_PIXELS = 640 * 360;
 
 const optionsAsked = ask("options");
 const changes = new Changes();
-const tripod = new Tripod();
+const orbitControls = new OrbitControls();
 const screen = new Screen();
 const faults = { file: "", setting: "" };
 let original; // the scene with no changes
@@ -34,7 +34,7 @@ function fail(error) {
   if (error.name === "AbortError") return;
   const isRefusal = error instanceof Refusal;
   setFault("setting", isRefusal ? error.message : `No answer (${error.message}). Start the viewer, and reload.`);
-  if (isRefusal && changes.revert()) darkroom.restart();
+  if (isRefusal && changes.revert()) preview.restart();
 }
 
 function showHint() {
@@ -43,12 +43,12 @@ function showHint() {
 
 function adopt(described) {
   scene = described;
-  tripod.follow(scene);
+  orbitControls.follow(scene);
   screen.setShape(scene.values.size);
   showScene(scene);
 }
 
-const darkroom = new Darkroom({
+const preview = new ProgressivePreview({
   values: () => scene.values,
   sides: () => changes.sides(scene.values),
   async describe(signal) {
@@ -79,7 +79,7 @@ function develop() {
   showNotice("copied", "");
   byId("compare").ariaPressed = changes.isComparing;
   document.body.dataset.stage = "waiting";
-  darkroom.restart();
+  preview.restart();
 }
 
 function change(entries) {
@@ -103,22 +103,22 @@ async function focus(x, y) {
   const pixel = (share, side) => clamp(Math.floor(share * side), 0, side - 1);
   const query = { width, height, x: pixel(x, width), y: pixel(y, height) };
   document.body.dataset.stage = "waiting";
-  darkroom.stop();
+  preview.stop();
   const { depth } = await ask("depth", changes.now, { query });
   screen.mark(x, y, depth > 0 ? `${rounded(depth)} m` : "nothing here");
-  change(depth > 0 ? tripod.focusAt(x - 0.5, ((y - 0.5) * high) / wide, depth) : {});
+  change(depth > 0 ? orbitControls.focusAt(x - 0.5, ((y - 0.5) * high) / wide, depth) : {});
 }
 
 const actions = {
   change,
   setWithout: (names) => change({ without: listOf(names) }),
   wipe: compareWith,
-  focusTo: (distance) => change(tripod.focusTo(distance)),
+  focusTo: (distance) => change(orbitControls.focusTo(distance)),
   // A camera that frames the geometry would step back from a longer lens.
-  zoomLens: (length) => move({ ...(scene.camera.isFraming ? tripod.placement() : {}), focal_length: length }),
+  zoomLens: (length) => move({ ...(scene.camera.isFraming ? orbitControls.placement() : {}), focal_length: length }),
   lookThrough(camera) {
     changes.dropCamera();
-    tripod.subject = null;
+    orbitControls.subject = null;
     change(camera === "unset" ? {} : { ...("view" in original.camera.takenBy ? { view: "unset" } : {}), camera });
   },
 };
@@ -129,9 +129,9 @@ async function onEdition({ fault }) {
   const [{ options }, edited] = await Promise.all([optionsAsked, ask("scene")]);
   if (original) changes.dropEdited(original, edited);
   else start(edited);
-  if (!changes.now.has("camera.focus_distance")) tripod.subject = null;
+  if (!changes.now.has("camera.focus_distance")) orbitControls.subject = null;
   original = edited;
-  tripod.standIn(original);
+  orbitControls.standIn(original);
   controls = controlsFor(options, original, actions);
   develop();
 }
@@ -164,9 +164,9 @@ function onShortcut(event) {
 function start(first) {
   adopt(first);
   listenForGestures(byId("frame"), {
-    orbit: (x, y) => move(tripod.orbit(x, y)),
-    pan: (x, y) => move(tripod.pan(x, y)),
-    zoom: (factor) => move(tripod.zoom(factor)),
+    orbit: (x, y) => move(orbitControls.orbit(x, y)),
+    pan: (x, y) => move(orbitControls.pan(x, y)),
+    zoom: (factor) => move(orbitControls.zoom(factor)),
     focus: (x, y) => focus(x, y).catch(fail),
   });
   addOverlays();
@@ -174,7 +174,7 @@ function start(first) {
   byId("magnify").onclick = () => (byId("magnify").ariaPressed = screen.loupe.toggle());
   byId("reset").onclick = () => {
     changes.drop([...changes.now.keys()]);
-    tripod.subject = null;
+    orbitControls.subject = null;
     adopt(original);
     compareWith(null);
   };

@@ -1,5 +1,5 @@
 // Which controls a scene gets. Their help, choices and limits come from the program's table of options.
-import { shrunk } from "./darkroom.js";
+import { shrunk } from "./preview.js";
 import { clamp, element } from "./dom.js";
 import { effectSwitches } from "./effects.js";
 import { CHOICES } from "./lessons.js";

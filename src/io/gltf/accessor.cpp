@@ -31,7 +31,7 @@ Component component_of(const Json& type) {
   return static_cast<Component>(code);
 }
 
-/// `layout`, over the bytes that its `json` points to with `bufferView` and `byteOffset`.
+/// The accessor `layout`, bound to the bytes that its `json` points to with `bufferView` and `byteOffset`.
 Accessor in_view(Document& document, Accessor layout) {
   const Json view = layout.json["bufferView"].in("bufferViews");
   const std::string_view bytes = document.view_bytes(view);
@@ -52,7 +52,7 @@ Accessor in_view(Document& document, Accessor layout) {
   return layout;
 }
 
-/// `layout`, over elements of its own with no gaps between them.
+/// The accessor `layout`, bound to tightly packed storage of its own.
 Accessor owning(Accessor layout, std::string elements) {
   layout.stride = layout.element_size();
   layout.count = elements.size() / layout.stride;

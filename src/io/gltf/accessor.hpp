@@ -14,7 +14,7 @@
 
 namespace sfumato::gltf {
 
-/// The values are glTF's own.
+/// A component's type, numbered as glTF's `componentType`.
 enum class Component : std::uint16_t {
   kByte = 5120,
   kUnsignedByte = 5121,
@@ -39,7 +39,7 @@ struct Accessor {
   std::shared_ptr<const std::string> storage{};  ///< Owns `bytes`, where the document does not.
 
   [[nodiscard]] std::size_t element_size() const;
-  /// Only these elements, in this order. Each row is below `count`.
+  /// A copy with only the elements `rows`, in that order. Each row is below `count`.
   [[nodiscard]] Accessor select(std::span<const std::uint32_t> rows) const;
 
   // Each of these throws unless the elements have the width that is asked for.

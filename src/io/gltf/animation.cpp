@@ -1,4 +1,3 @@
-#include "io/gltf/animation.hpp"
 
 #include <fmt/format.h>
 
@@ -8,7 +7,7 @@
 #include <utility>
 
 #include "io/gltf/accessor.hpp"
-#include "io/gltf/nodes.hpp"
+#include "io/gltf/steps.hpp"
 #include "io/gltf/used.hpp"
 #include "util/stop.hpp"
 
@@ -45,7 +44,7 @@ std::size_t joints_needed(const std::vector<Part>& parts, std::unordered_map<con
   return most;
 }
 
-/// Nothing for a path that an extension defines.
+/// The property that a channel animates. Empty for a path that an extension defines.
 std::optional<Animated> property_of(std::string_view path) {
   if (path == "translation") return Animated::kTranslation;
   if (path == "rotation") return Animated::kRotation;

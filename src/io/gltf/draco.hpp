@@ -20,7 +20,7 @@ struct DracoCounts {
   double vertices = 0;
 };
 
-/// What the decoder will make room for, whatever the accessors say.
+/// The counts in a Draco header. The decoder allocates by them, whatever the accessors say.
 DracoCounts counts_in_header(Document& document, const Json& extension);
 
 /// The triangles of a KHR_draco_mesh_compression object, decompressed.

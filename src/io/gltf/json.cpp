@@ -7,12 +7,14 @@
 #include <cmath>
 #include <limits>
 #include <new>
+#include <nlohmann/json.hpp>
+#include <sstream>
 #include <utility>
 #include <variant>
 
-#include "io/gltf/json_fault.hpp"
 #include "io/lines.hpp"
 #include "io/parse.hpp"
+#include "sfumato/limits.hpp"
 #include "util/require.hpp"
 #include "util/stop.hpp"
 
@@ -72,15 +74,31 @@ std::string escaped(std::string_view text) {
   return ascii;
 }
 
-Error invalid(std::string_view text, simdjson::error_code code, const std::filesystem::path& file) {
-  const std::optional<JsonFault> fault = first_fault(text);
-  const Location where = fault ? Lines{text}.locate(fault->place, file) : Location{file};
-  if (fault && fault->place.empty()) {
-    return Error{{where, "the file is cut off: its JSON stops short", kCopyAgain}};
+/// simdjson tells only that a text is invalid, so nlohmann's slower parser reads it again to tell where and why.
+Error syntax_error(std::string_view text, simdjson::error_code code, const std::filesystem::path& file) {
+  const auto invalid = [](const Location& where, std::string_view problem) {
+    return Error{{where, fmt::format("this is not valid JSON: {}", problem), "correct it, or export the model again"}};
+  };
+  std::istringstream stream{std::string{text}};
+  const auto last_read = [&] {
+    return Lines{text}.locate(text.substr(stream.eof() ? text.size() : std::size_t(stream.tellg()) - 1, 1), file);
+  };
+  const auto keep_nothing = [&](int depth, auto&&...) {
+    check_stop_in_loop();
+    if (depth > limits::kNesting) throw invalid(last_read(), "its brackets are nested too deeply");
+    return false;
+  };
+  try {
+    std::ignore = nlohmann::json::parse(stream, keep_nothing);
+    return invalid({file}, simdjson::error_message(code));
+  } catch (const nlohmann::json::exception& error) {
+    if (stream.eof()) return Error{{last_read(), "the file is cut off: its JSON stops short", kCopyAgain}};
+    // The message is "[id] place - problem; last read: text", or "[id] problem". The Location shows the rest.
+    std::string_view problem = error.what();
+    problem = problem.substr(0, problem.find("; last read"));
+    const std::size_t dash = problem.find(" - ");
+    return invalid(last_read(), problem.substr(dash != std::string_view::npos ? dash + 3 : problem.find(' ') + 1, 200));
   }
-  return Error{{where,
-                fmt::format("this is not valid JSON: {}", fault ? fault->problem : simdjson::error_message(code)),
-                "correct it, or export the model again"}};
 }
 
 }  // namespace
@@ -103,7 +121,7 @@ JsonFile::JsonFile(std::string_view text, const std::filesystem::path& file) : s
   simdjson::dom::element top;
   const auto fault = parser.parse_into_document(storage_->strings, text.data(), text.size()).get(top);
   if (fault == simdjson::MEMALLOC) throw std::bad_alloc{};
-  if (fault != simdjson::SUCCESS) throw invalid(text, fault, file);
+  if (fault != simdjson::SUCCESS) throw syntax_error(text, fault, file);
   storage_->name = file.string();
   storage_->root.key = storage_->name;
   copy_tree(top, storage_->root);

@@ -16,7 +16,7 @@ namespace {
 constexpr float kUnbounded = std::numeric_limits<float>::max();
 constexpr int kRed = 0, kGreen = 1, kBlue = 2, kAlpha = 3;
 
-/// What a dielectric of index 1.5 reflects at normal incidence.
+/// The reflectance at normal incidence of a dielectric of index 1.5.
 constexpr float kDefaultReflectance = 0.04f;
 
 /// Exporters stray past the ends of a range by rounding, so values are clamped and not refused.
@@ -83,7 +83,7 @@ class MaterialReader {
     return value;
   }
 
-  /// Runs from `at_zero` to `at_one` with the texel, and is `at_one` without a texture. Neither is negative.
+  /// A textured value that runs from `at_zero` to `at_one`, neither negative. It is `at_one` without a texture.
   Textured<float> ramp(float at_zero, float at_one, const Json& info, int channel) {
     Textured<float> value = number(std::max(at_zero, at_one), info, channel);
     if (!value.texture) return {at_one};
@@ -120,7 +120,7 @@ class MaterialReader {
     material_.specular_color = color(tint, specular["specularColorTexture"]);
   }
 
-  /// A dielectric whose reflectance is the specular colour.
+  /// Converts KHR_materials_pbrSpecularGlossiness to a dielectric whose reflectance is the specular colour.
   void read_specular_glossiness(const Json& older) {
     const Json info = older["specularGlossinessTexture"];
     const Color reflectance = bounded(older["specularFactor"], Color{1, 1, 1});
@@ -133,7 +133,7 @@ class MaterialReader {
     const float strength =
         bounded(json_.extension("KHR_materials_emissive_strength")["emissiveStrength"], 1, 0, kUnbounded);
     material_.emission = color(scaled(bounded(json_["emissiveFactor"], Color{}, kUnbounded), strength), info);
-    if (info && !material_.emission.texture) material_.emission = {};  // or a lost image would make it all a lamp
+    if (info && !material_.emission.texture) material_.emission = {};  // or a lost image would make all of it emit
   }
 
   /// Rays measure the real thickness, so the file's only tells a solid from a sheet. The attenuation distance is in

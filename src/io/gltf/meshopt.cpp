@@ -16,7 +16,7 @@ constexpr std::string_view kRemedy =
 
 // meshoptimizer asserts on a stride or a count that does not suit it, so each is checked first.
 using Decoder = int (*)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t);
-using Filter = void (*)(void*, std::size_t, std::size_t);
+using FilterFunction = void (*)(void*, std::size_t, std::size_t);
 
 Decoder decoder_for(const Json& mode, std::size_t count, std::size_t stride) {
   const std::string_view name = mode.text();
@@ -27,7 +27,7 @@ Decoder decoder_for(const Json& mode, std::size_t count, std::size_t stride) {
   mode.fail(fmt::format("is '{}', which cannot decode {} elements of {} bytes", name, count, stride));
 }
 
-Filter filter_for(const Json& filter, std::size_t stride) {
+FilterFunction filter_for(const Json& filter, std::size_t stride) {
   const std::string_view name = filter.text("NONE");
   const bool has_four_parts = stride == 4 || stride == 8;
   if (name == "NONE") return nullptr;
@@ -52,7 +52,7 @@ std::string decode_meshopt(const Json& extension, std::string_view compressed) {
   const std::size_t count = extension["count"].whole();
   const std::size_t stride = extension["byteStride"].whole();
   const Decoder decode = decoder_for(extension["mode"], count, stride);
-  const Filter filter = filter_for(extension["filter"], stride);
+  const FilterFunction filter = filter_for(extension["filter"], stride);
 
   std::string bytes(count * stride, '\0');
   const auto* source = reinterpret_cast<const unsigned char*>(compressed.data());

@@ -1,5 +1,3 @@
-#include "io/gltf/nodes.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,13 +5,14 @@
 #include <numbers>
 
 #include "io/gltf/accessor.hpp"
-#include "math/affine.hpp"
+#include "io/gltf/steps.hpp"
+#include "scene/animation/rotation.hpp"
 #include "util/stop.hpp"
 
 namespace sfumato::gltf {
 namespace {
 
-/// Four zeros, which some exporters write for no rotation, become just that.
+/// Normalises `q`. Four zeros, which some exporters write for no rotation, become the identity.
 Double4 unit_quaternion(const Double4& q) {
   const double norm = std::sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
   if (!(norm > 0)) return Trs{}.rotation;
@@ -110,18 +109,9 @@ std::vector<Node> read_nodes(Document& document, const Hierarchy& hierarchy) {
 Trs decomposed(const Matrix& matrix) {
   const Affine<double> map = to_affine(matrix);
   const double mirror = map.determinant() < 0 ? -1 : 1;
-  const Vec3<double> x = normalize(map.x) * mirror;
-  const Vec3<double> y = normalize(map.y);
-  const Vec3<double> z = normalize(map.z);
-
-  // Row i is the quaternion times 4 of its own part i. The row of the largest part loses least (Shepperd 1978).
-  const std::array<Double4, 4> rows{{{1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y},
-                                     {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
-                                     {x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
-                                     {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}}};
-  const int largest = std::ranges::max({0, 1, 2, 3}, {}, [&](int i) { return rows[i][i]; });
+  const Affine<double> rotation{normalize(map.x) * mirror, normalize(map.y), normalize(map.z), {}};
   return {.translation = to_array(map.origin),
-          .rotation = unit_quaternion(rows[largest]),
+          .rotation = unit_quaternion(scaled_quaternion_of(rotation)),
           .scale = {length(map.x) * mirror, length(map.y), length(map.z)}};
 }
 

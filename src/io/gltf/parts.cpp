@@ -1,5 +1,3 @@
-#include "io/gltf/parts.hpp"
-
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
@@ -7,9 +5,10 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "geometry/polygon_mesh.hpp"
 #include "io/gltf/materials.hpp"
 #include "io/gltf/primitive.hpp"
-#include "io/gltf/radius.hpp"
+#include "io/gltf/steps.hpp"
 #include "io/gltf/used.hpp"
 
 namespace sfumato::gltf {
@@ -65,7 +64,7 @@ class PartMaker {
   std::vector<Json> primitives_;  ///< What each of `meshes_` is read from.
 };
 
-/// Every primitive of the mesh has that many morph targets, or none.
+/// The number of a mesh's morph targets. Each of its primitives must have that many, or none.
 std::size_t count_targets(const Json& mesh) {
   std::size_t count = 0;
   for (const Json& primitive : mesh["primitives"].items()) {

@@ -19,7 +19,7 @@ namespace {
 
 using Indices = std::vector<std::uint32_t>;
 
-/// In the order of glTF's own numbers.
+/// A primitive's topology, numbered as glTF's `mode`.
 enum class Mode : std::uint8_t { kPoints, kLines, kLineLoop, kLineStrip, kTriangles, kTriangleStrip, kTriangleFan };
 
 Mode mode_of(const Json& primitive) {
@@ -33,7 +33,7 @@ Topology topology_of(Mode mode) {
   return mode < Mode::kTriangles ? Topology::kLines : Topology::kTriangles;
 }
 
-/// Strips, loops and fans, as separate lines and triangles.
+/// Converts the indices of strips, loops and fans to those of separate lines and triangles.
 Indices unrolled(Mode mode, Indices run) {
   if (mode == Mode::kPoints || mode == Mode::kLines || mode == Mode::kTriangles) return run;
   if (mode == Mode::kLineLoop && run.size() > 2) run.push_back(run.front());
@@ -62,7 +62,7 @@ Indices renumber_by_table(Indices& indices, std::size_t vertex_count) {
   return used;
 }
 
-/// The same, in a time that does not depend on the vertices that are not used.
+/// Renumbers the used vertices as above, in a time that does not depend on how many are unused.
 Indices renumber_by_sorting(Indices& indices) {
   Indices used = indices;
   std::ranges::sort(used);
@@ -130,7 +130,7 @@ class Vertices {
   std::optional<Indices> kept_;
 };
 
-/// Worked out in doubles, which hold the square of any float.
+/// Normalises in double precision, which holds the square of any float.
 Float3 unit(const Vec3<double>& direction) { return to_array(cast<float>(normalize(direction))); }
 Vec3<double> widened(const Float3& v) { return cast<double>(to_vec(v)); }
 
@@ -149,7 +149,7 @@ std::vector<Float3> read_normals(const Accessor& accessor, const Mesh& mesh) {
   return normals;
 }
 
-/// If any has no length there are none, so that they follow the UVs.
+/// Normalises the tangents. If any has no length, all are dropped, and the renderer derives them from the UVs.
 std::vector<Float4> read_tangents(const Accessor& accessor) {
   std::vector<Float4> tangents = accessor.vectors<4>(NotFinite::kZero);
   for (Float4& tangent : tangents) {

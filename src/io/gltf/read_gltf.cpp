@@ -1,17 +1,16 @@
-#include "io/gltf/read_gltf.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <string_view>
 
-#include "io/gltf/animation.hpp"
+#include "io/file.hpp"
 #include "io/gltf/document.hpp"
-#include "io/gltf/footprint.hpp"
 #include "io/gltf/hierarchy.hpp"
-#include "io/gltf/nodes.hpp"
-#include "io/gltf/parts.hpp"
+#include "io/gltf/steps.hpp"
+#include "io/gltf/uri.hpp"
+#include "io/model/formats.hpp"
+#include "io/parse.hpp"
 
 namespace sfumato {
 namespace gltf {
@@ -73,6 +72,25 @@ Model read_gltf(std::string_view bytes, const ModelFiles& files, const WarningHa
   add_clips(document, hierarchy, model);
   document.report_warnings(warn);
   return model;
+}
+
+void find_gltf_sidecars(const ModelFiles& files, Sidecars& sidecars) {
+  const std::filesystem::path& file = files.model();
+  FileNames& names = sidecars[file];
+  constexpr std::size_t kJsonStart = 20;  // in a GLB, whose JSON has its length 8 bytes earlier
+  const std::string start = read_file(file, kJsonStart);
+  const bool is_glb = start.size() == kJsonStart && start.starts_with("glTF");
+  const std::string bytes =
+      is_glb ? read_file(file, kJsonStart + load<std::uint32_t>(&start[kJsonStart - 8])).substr(kJsonStart)
+             : read_file(file);
+  const gltf::JsonFile json{gltf::split_chunks(bytes, file).json, file};
+  for (const char* list : {"buffers", "images"}) {
+    for (const gltf::Json& item : json.root()[list].items()) {
+      despite_faults([&] {
+        if (gltf::names_file(item["uri"])) names.emplace(item["uri"].text());
+      });
+    }
+  }
 }
 
 }  // namespace sfumato

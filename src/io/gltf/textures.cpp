@@ -8,7 +8,6 @@
 #include <string>
 #include <tuple>
 
-#include "io/expansion.hpp"
 #include "io/gltf/uri.hpp"
 #include "io/image/decode.hpp"
 
@@ -25,7 +24,7 @@ Wrap wrap_of(const Json& mode) {
   return mode.whole(0) == kMirroredRepeat ? Wrap::kMirror : Wrap::kRepeat;
 }
 
-/// Scale, then a turn that is anticlockwise with v pointing down, then the offset.
+/// KHR_texture_transform as a matrix: scale, then a turn that is anticlockwise with v pointing down, then the offset.
 std::array<Float3, 2> uv_transform_of(const Json& transform) {
   const Float2 scale = transform["scale"].numbers(Float2{1, 1});
   const Float2 offset = transform["offset"].numbers(Float2{0, 0});
@@ -55,16 +54,13 @@ std::optional<Origin> origin_of(Document& document, const Json& image) {
   }
 }
 
-std::shared_ptr<const Bitmap> decode_image(Document& document, const Json& image, const std::filesystem::path& file) {
+std::shared_ptr<const Bitmap> decode_image(Document& document, const Json& image, const std::filesystem::path& file,
+                                           MemoryGuard& memory) {
   const Json uri = image["uri"];
   const std::string data = uri && file.empty() ? data_of(uri) : "";
   const std::string_view embedded = uri ? data : document.view_bytes(image["bufferView"].in("bufferViews"));
-  try {
-    return std::make_shared<const Bitmap>(file.empty() ? decode_bitmap(embedded, document.file()) : read_bitmap(file));
-  } catch (const Error& error) {
-    warn_left_out(document, image, error);
-    return nullptr;
-  }
+  return decode_texture([&] { return file.empty() ? decode_bitmap(embedded, document.file()) : read_bitmap(file); },
+                        [&](const Error& error) { warn_left_out(document, image, error); }, memory, document.file());
 }
 
 }  // namespace
@@ -101,11 +97,10 @@ void Textures::decode_wanted() {
   for (std::size_t i = 0; i < bitmaps_.size(); ++i) {
     if (const auto origin = origin_of(document_, wanted_.entries()[i])) images_by_origin[*origin].push_back(i);
   }
-  MemoryWatch memory;
+  MemoryGuard memory;
   tbb::parallel_for_each(images_by_origin, [&](const auto& entry) {
     const auto& [origin, images] = entry;
-    const auto bitmap = decode_image(document_, wanted_.entries()[images.front()], std::get<0>(origin));
-    if (bitmap) memory.note(bitmap->texels.size(), {document_.file()});
+    const auto bitmap = decode_image(document_, wanted_.entries()[images.front()], std::get<0>(origin), memory);
     for (const std::size_t i : images) bitmaps_[i] = bitmap;
   });
 }

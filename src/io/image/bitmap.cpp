@@ -1,4 +1,4 @@
-// Makes bitmaps for the codecs, and refuses those that cannot be.
+// Allocates bitmaps for the codecs, and refuses sizes that are past the limits.
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -109,7 +109,7 @@ class BmpReader {
     }
   }
 
-  /// Pairs of bytes: a count and what to repeat, or else 0 and a command.
+  /// Decodes run-length data, which is pairs of bytes: a count and what to repeat, or else 0 and a command.
   void read_runs() {
     constexpr int kEndOfRow = 0, kEndOfPicture = 1, kJump = 2;
     std::size_t place = start_;
@@ -146,7 +146,7 @@ class BmpReader {
   bool starts_at_top_ = false;
   std::size_t bits_ = 0;
   std::uint32_t storage_ = kPlain;
-  std::size_t start_ = 0;  ///< Of the texels.
+  std::size_t start_ = 0;  ///< The offset of the texels in the file.
   Packing packing_ = Packing::of_color(24);
   Bitmap bitmap_;
 };

@@ -74,10 +74,10 @@ const T* row_of(const Bitmap& bitmap, std::size_t y) {
   return reinterpret_cast<const T*>(bitmap.texels.data() + y * row_bytes(bitmap));
 }
 
-/// For a file that starts as `format` does, and then goes wrong.
+/// The error for a file that starts as `format` does, and then goes wrong.
 Error damaged(const std::filesystem::path& file, std::string_view format, std::string_view reason);
 
-/// For a sound file of a `kind` that is not read, such as "a GIF picture".
+/// The error for a valid file of a `kind` that is not read, such as "a GIF picture".
 Error unsupported(const std::filesystem::path& file, std::string_view kind);
 
 }  // namespace sfumato

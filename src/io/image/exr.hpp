@@ -15,7 +15,7 @@ struct ExrChannel {
   int stride;  ///< Floats from one pixel to the next.
 };
 
-/// OpenEXR's own pool of threads would not survive a fork.
+/// The size of OpenEXR's own thread pool: none, since it would not survive a fork.
 inline constexpr int kNoExrThreads = 0;
 
 /// The standard attribute for a picture's comment.
@@ -28,7 +28,7 @@ std::string encode_exr(const Size& size, std::span<const ExrChannel> channels,
 /// A string in the header; empty if there is none of this name.
 std::string exr_attribute(std::string_view bytes, const char* name, const std::filesystem::path& file);
 
-/// Just these channels, in this order, as floats. Throws Error if one is missing.
+/// Reads just the named channels, in that order, as floats. Throws Error if one is missing.
 Bitmap decode_exr_floats(std::string_view bytes, const std::vector<std::string>& names,
                          const std::filesystem::path& file);
 

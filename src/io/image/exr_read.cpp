@@ -22,10 +22,10 @@
 namespace sfumato {
 namespace {
 
-/// The most that any compression puts in one block. Threads take bands of this many, and so share no block.
+/// The most rows that any compression puts in one block. Threads take bands of this many, and so share no block.
 constexpr int kRowsInBand = 256;
 
-/// Reads the bytes where they lie.
+/// An OpenEXR input stream over bytes in memory, which it does not copy.
 class Stream : public Imf::IStream {
  public:
   explicit Stream(std::string_view bytes) : Imf::IStream("EXR"), bytes_(bytes) {}
@@ -71,7 +71,7 @@ void require_whole_header(std::string_view bytes, const std::filesystem::path& f
   }
 }
 
-/// That of the first part. It is checked before the file is opened, which allocates by it.
+/// The header of the file's first part. It is checked before OpenEXR opens the file and allocates by it.
 Imf::Header checked_header(std::string_view bytes, const std::filesystem::path& file) {
   if (!bytes.starts_with(kExrSignature)) throw Error{{{file}, "this is not an EXR file", "check its name"}};
   require_whole_header(bytes, file);

@@ -19,7 +19,7 @@ using Rgbe = std::array<std::uint8_t, 4>;
 constexpr int kExponentBias = 128 + 8;
 /// A count above this starts a run of one byte; any other is followed by that many bytes.
 constexpr int kRun = 128;
-/// Only the oldest kind of run packs more. A file that seems to is read through before memory is taken for it.
+/// The best compression ratio but for old-style runs. A file that claims more is read through before any allocation.
 constexpr std::size_t kMostPixelsInByte = 16;
 
 /// Rows of other widths cannot be stored channel by channel.
@@ -116,7 +116,7 @@ void append_channel(std::span<const Rgbe> row, int channel, std::string& bytes) 
   }
 }
 
-/// Returns its last line, which holds the size. Writers put any number of blank lines before that.
+/// Skips the header and returns its last line, which holds the size. Any number of blank lines may precede that.
 std::string_view take_header(std::string_view& bytes, const std::filesystem::path& file) {
   while (!bytes.empty()) {
     const std::string_view line = trimmed(take_line(bytes));

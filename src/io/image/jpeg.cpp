@@ -18,7 +18,7 @@ namespace sfumato {
 namespace {
 
 constexpr int kQuality = 95;
-/// Each scan takes a pass over the whole picture, however few its bytes. Writers use about ten.
+/// The limit on progressive scans. Each takes a pass over the whole picture, and writers use about ten.
 constexpr int kMostScans = 500;
 
 /// Whether a progressive file has yet to give some bits of some coefficient.
@@ -29,7 +29,7 @@ bool lacks_scans(const jpeg_decompress_struct& codec) {
                      [](const auto& bits_left) { return std::ranges::count(bits_left, 0) < DCTSIZE2; });
 }
 
-/// Throws libjpeg's faults through it, in place of ending the process.
+/// An error manager that throws libjpeg's errors as exceptions, in place of ending the process.
 struct Faults : jpeg_error_mgr {
   explicit Faults(std::filesystem::path name) : jpeg_error_mgr{}, file(std::move(name)) {
     jpeg_std_error(this);
@@ -72,7 +72,7 @@ void require_room(jpeg_decompress_struct& codec, Size size, std::string_view byt
   require_picture_memory(size, static_cast<double>(codec.num_components * value_bytes), file);
 }
 
-/// Without a colour profile. Adobe's programs store 255 for no ink.
+/// Converts CMYK to RGB without a colour profile. Adobe's programs store 255 for no ink.
 Bitmap from_cmyk(const Bitmap& inks, bool adobe, const std::filesystem::path& file) {
   Bitmap bitmap = blank_bitmap(inks.size, 3, Precision::kByte, file);
   const auto paper_left = [&](std::size_t i) { return std::to_integer<int>(adobe ? inks.texels[i] : ~inks.texels[i]); };

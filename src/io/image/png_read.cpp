@@ -9,7 +9,7 @@
 namespace sfumato {
 namespace {
 
-/// Deflate spends at least two bits on 258 bytes.
+/// The best compression ratio of deflate, which spends at least two bits on 258 bytes.
 constexpr std::size_t kMostDeflateRatio = 1032;
 
 /// libpng's state for one file. Its faults are thrown through it, in place of its long jump.
@@ -32,7 +32,7 @@ class Png {
     throw damaged(static_cast<const Png*>(png_get_error_ptr(state))->file_, "PNG", reason);
   }
 
-  /// libpng only warns of a wrong sum of the pixels, if it meets that after the last row.
+  /// Turns one warning into an error: libpng only warns of a wrong checksum that it meets after the last row.
   static void warn(png_structp state, png_const_charp reason) {
     if (std::string_view{reason}.ends_with("incorrect data check")) fail(state, reason);
   }
@@ -47,7 +47,7 @@ void take_bytes(png_structp codec, png_bytep into, std::size_t count) {
   rest.remove_prefix(count);
 }
 
-/// Lets pass what writers get wrong and does the pixels no harm.
+/// Has libpng tolerate the mistakes of writers that do the pixels no harm.
 void be_lenient(png_structp codec) {
   png_set_crc_action(codec, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);  // the pixels have a sum of their own
   png_set_option(codec, PNG_MAXIMUM_INFLATE_WINDOW, PNG_OPTION_ON);

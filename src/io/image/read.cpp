@@ -40,24 +40,24 @@ constexpr std::array kReaders{
     Reader{{"MM\0*"sv}, decode_tiff},    Reader{{"II+\0"sv}, decode_tiff},  Reader{{"MM\0+"sv}, decode_tiff},
 };
 
-struct Stranger {
+struct UnsupportedFormat {
   Signature signature;
   std::string_view kind;
 };
 
-constexpr std::array kStrangers{
-    Stranger{{"GIF8"}, "a GIF picture"},
-    Stranger{{"8BPS"}, "a Photoshop (PSD) file"},
-    Stranger{{"DDS "}, "a DDS texture"},
-    Stranger{{"\xabKTX 20"}, "a KTX2 texture"},
-    Stranger{{"\xabKTX 11"}, "a KTX texture"},
-    Stranger{{"ftypavi", 4}, "an AVIF picture"},
-    Stranger{{"ftyphei", 4}, "a HEIC picture"},
-    Stranger{{"ftypmif1", 4}, "a HEIC or AVIF picture"},
-    Stranger{{"jP  \r\n", 4}, "a JPEG 2000 picture"},
-    Stranger{{"JXL \r\n", 4}, "a JPEG XL picture"},
-    Stranger{{"\xff\x0a"}, "a JPEG XL picture"},
-    Stranger{{"CgBI", 12}, "a PNG that Xcode has altered for iOS"},
+constexpr std::array kUnsupportedFormats{
+    UnsupportedFormat{{"GIF8"}, "a GIF picture"},
+    UnsupportedFormat{{"8BPS"}, "a Photoshop (PSD) file"},
+    UnsupportedFormat{{"DDS "}, "a DDS texture"},
+    UnsupportedFormat{{"\xabKTX 20"}, "a KTX2 texture"},
+    UnsupportedFormat{{"\xabKTX 11"}, "a KTX texture"},
+    UnsupportedFormat{{"ftypavi", 4}, "an AVIF picture"},
+    UnsupportedFormat{{"ftyphei", 4}, "a HEIC picture"},
+    UnsupportedFormat{{"ftypmif1", 4}, "a HEIC or AVIF picture"},
+    UnsupportedFormat{{"jP  \r\n", 4}, "a JPEG 2000 picture"},
+    UnsupportedFormat{{"JXL \r\n", 4}, "a JPEG XL picture"},
+    UnsupportedFormat{{"\xff\x0a"}, "a JPEG XL picture"},
+    UnsupportedFormat{{"CgBI", 12}, "a PNG that Xcode has altered for iOS"},
 };
 
 template <class Stored>
@@ -101,7 +101,7 @@ Image from_reals(const Bitmap& bitmap) {
 Bitmap decode_bitmap(std::string_view bytes, const std::filesystem::path& name_for_errors) {
   check_stop();
   require_content(bytes, name_for_errors);
-  for (const auto& [signature, kind] : kStrangers) {
+  for (const auto& [signature, kind] : kUnsupportedFormats) {
     if (signature.is_in(bytes)) throw unsupported(name_for_errors, kind);
   }
   for (const auto& [signature, decode] : kReaders) {

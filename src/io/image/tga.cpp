@@ -49,7 +49,7 @@ struct Header {
   bool has_runs, starts_at_right, starts_at_top;
 };
 
-/// Writers leave the header's count of alpha bits at 0 or 8 whatever the texels hold, so it is not asked.
+/// The layout of a texel. The header's count of alpha bits is ignored: writers set it to 0 or 8 at whim.
 Packing packing_of(const Header& header, std::string_view bytes) {
   if (header.kind == Header::Kind::kColor) return Packing::of_color(header.bits);
   if (header.kind == Header::Kind::kGrey) {

@@ -175,7 +175,7 @@ Bitmap read_as_stored(const Tiff& tiff, const Layout& layout, int channels, Prec
   return bitmap;
 }
 
-/// Palettes, inks, chroma, and depths under 8 bits. Alpha comes premultiplied.
+/// Reads palettes, CMYK, YCbCr and depths under 8 bits, through libtiff's RGBA interface. Alpha comes premultiplied.
 Bitmap read_as_rgba(const Tiff& tiff, const Layout& layout) {
   std::array<char, 1024> reason{};
   if (TIFFRGBAImageOK(tiff.codec(), reason.data()) == 0) {
@@ -191,7 +191,7 @@ Bitmap read_as_rgba(const Tiff& tiff, const Layout& layout) {
   return bitmap;
 }
 
-/// A Bitmap of integers has straight alpha.
+/// Undoes premultiplication, since a Bitmap of integers has straight alpha.
 template <class Code>
 void divide_by_alpha(Bitmap& bitmap) {
   constexpr std::uint32_t kOpaque = std::numeric_limits<Code>::max();

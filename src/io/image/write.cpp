@@ -26,7 +26,7 @@ float dither(std::uint32_t x, std::uint32_t y) {
   return mix(0.02f, 0.98f, to_float(fraction >> 8) * 0x1p-24f);
 }
 
-/// What rounds to white is not dithered: tone maps only come near it.
+/// Dithers a value to a byte. What rounds to white is not dithered, since tone maps only come near white.
 std::uint8_t to_byte(float value, float threshold) {
   const float level = 255 * value;
   return level > 254.5f ? 255 : static_cast<std::uint8_t>(level + threshold);
@@ -37,7 +37,7 @@ bool is_opaque(const Image& image) {
 }
 
 /// Bytes of sRGB: with straight alpha if there are four channels, and otherwise as that looks on a white page.
-Bitmap develop(const Image& image, const Display& display, int channels) {
+Bitmap to_display_bytes(const Image& image, const Display& display, int channels) {
   Bitmap bitmap = blank_bitmap(image.size, channels, Precision::kByte, {});
   tbb::parallel_for(0, image.size.height, [&](int y) {
     auto* texel = row_of<std::uint8_t>(bitmap, y);
@@ -80,14 +80,14 @@ std::string encode_image(const std::filesystem::path& file, const Image& image, 
                  "give it width times height of them"}};
   }
   const Format format = format_of(file);
-  if (format == Format::kPng) return encode_png(develop(image, display, is_opaque(image) ? 3 : 4), note);
-  if (format == Format::kJpeg) return encode_jpeg(develop(image, display, 3), file, note);
+  if (format == Format::kPng) return encode_png(to_display_bytes(image, display, is_opaque(image) ? 3 : 4), note);
+  if (format == Format::kJpeg) return encode_jpeg(to_display_bytes(image, display, 3), file, note);
   if (format == Format::kExr) return encode_exr(image, note);
   return format == Format::kPfm ? encode_pfm(image, !note.empty()) : encode_hdr(image, note);
 }
 
 Bitmap to_bitmap(const Image& image, const Display& display, int channels) {
-  return develop(image, display, channels == 3 ? 3 : 4);
+  return to_display_bytes(image, display, channels == 3 ? 3 : 4);
 }
 
 void write_image(const std::filesystem::path& file, const Image& image, const Display& display) {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <system_error>
 
-#include "io/mesh/udim.hpp"
+#include "io/model/udim.hpp"
 #include "io/scene_file/named_file.hpp"
 #include "io/scene_file/scene_tree.hpp"
 #include "io/scene_file/settings_table.hpp"

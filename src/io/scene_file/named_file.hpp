@@ -7,7 +7,7 @@
 #include <map>
 #include <set>
 
-#include "io/mesh/sidecars.hpp"
+#include "io/model/sidecars.hpp"
 #include "io/scene_file/scene_tree.hpp"
 
 namespace sfumato::scene_file {

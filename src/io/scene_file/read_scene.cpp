@@ -38,7 +38,7 @@ void read_settings(const Value& value, Scene& scene) {
 void read_camera(const Value& value, Scene& scene) {
   Table table{value};
   Camera& camera = scene.camera;
-  camera.placement = read_placement(table);
+  if (const std::optional<Placement> placement = read_placement(table)) camera.placement = placement;
   read_options(table, "camera", scene);
   table.allow_one_of("focus_distance", "focus_on");
   read(table.find("focus_distance"), camera.focus_distance, kPositive);
@@ -211,8 +211,9 @@ void read_scene(Table& root, Scene& scene, Assets& assets, const WarningHandler&
   if (camera != nullptr) read_camera(*camera, scene);
   if (environment != nullptr) read_environment(*environment, scene.environment.emplace(), assets, warn);
   for (const Value& material : materials) read_material(material, scene.materials[material.key], assets);
-  scene.objects.resize(objects.size());
-  for (std::size_t i = 0; i < objects.size(); ++i) read_object(objects[i], scene.objects[i], scene, assets);
+  const std::size_t first = scene.objects.size();
+  scene.objects.resize(first + objects.size());
+  for (std::size_t i = 0; i < objects.size(); ++i) read_object(objects[i], scene.objects[first + i], scene, assets);
   for (const Value& light : lights) scene.lights.push_back(read_light(light));
   for (const Value& material : materials) {
     if (material.is_override()) refuse_if_unused(material, scene);

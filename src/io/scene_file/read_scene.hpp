@@ -6,7 +6,7 @@
 
 namespace sfumato::scene_file {
 
-/// Fills the scene from the tables of a scene file, but for its models and images, which it asks `assets` for.
+/// Reads the tables of a scene file over what `scene` already holds. It asks `assets` for the models and images.
 void read_scene(Table& root, Scene& scene, Assets& assets, const WarningHandler& warn);
 
 }  // namespace sfumato::scene_file

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/model/formats.hpp"
 #include "io/scene_file/convert.hpp"
 #include "io/scene_file/named_file.hpp"
 #include "io/scene_file/override.hpp"
@@ -48,7 +49,9 @@ struct SceneSource::State {
 
 void SceneSource::State::watch_files_in(Value& tree) {
   const scene_file::Folders allowed = allowed_folders(tree);
-  for (const FileName& name : file_names_in(tree)) {
+  std::set<FileName> names = file_names_in(tree);
+  if (holds_whole_scene(file)) names.insert({file, true});
+  for (const FileName& name : names) {
     auto watch = watches.find(name);
     if (watch == watches.end() || (name.is_model && watch->second.file.allowed() != allowed)) {
       watch = watches.insert_or_assign(name, Watch{{name, allowed}}).first;
@@ -59,9 +62,11 @@ void SceneSource::State::watch_files_in(Value& tree) {
 
 Scene SceneSource::State::read(const std::vector<Override>& overrides, const WarningHandler& warn, Value& tree,
                                const LoadControl& control) {
-  const bool is_model = !scene_file::is_scene_file(file);
+  const bool is_whole_scene = holds_whole_scene(file);
+  const bool is_model = !scene_file::is_scene_file(file) && !is_whole_scene;
   if (!parsed) parsed = scene_file::tree_of(file);
   tree = *parsed;
+  if (is_whole_scene) tree.items.clear();  // so that it holds only the overrides
   for (const Override& change : overrides) apply_or_add(change, tree);
   if (is_watched) watch_files_in(tree);
 
@@ -79,8 +84,16 @@ Scene SceneSource::State::read(const std::vector<Override>& overrides, const War
   const int cores = usable_cores();
   const StopCondition stop{control.carry_on, control.obeys_time ? seconds_for_all_frames(scene.settings) : std::nullopt,
                            0, file};
+  const auto read_files = [&] {
+    if (!is_whole_scene) return assets.read_all(warn);
+    // The overrides have given the limits on threads and time. Now they are read again, over the file's own scene.
+    scene = read_whole_scene(file, warn, allowed_folders(tree));
+    scene_file::Assets of_overrides{cache, allowed_folders(tree)};
+    scene_file::read_scene(root, scene, of_overrides, [](const Diagnostic&) {});
+    of_overrides.read_all(warn);
+  };
   tbb::task_arena{std::min(scene.settings.threads.value_or(cores), cores)}.execute(
-      [&] { run_stoppable(stop, [&] { assets.read_all(warn); }); });
+      [&] { run_stoppable(stop, read_files); });
   return scene;
 }
 
@@ -96,6 +109,9 @@ Scene SceneSource::load(const std::vector<Override>& overrides, const WarningHan
 }
 
 std::string SceneSource::to_toml(const std::vector<Override>& overrides) {
+  if (holds_whole_scene(state_->file)) {
+    throw Error{{{state_->file}, "a scene file cannot refer to another whole scene", "give the changes as options"}};
+  }
   Value tree;
   state_->read(overrides, [](const Diagnostic&) {}, tree);
   return scene_file::write_toml(tree);

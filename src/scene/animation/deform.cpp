@@ -17,22 +17,22 @@ constexpr std::size_t kVerticesPerTask = 4096;
 
 int count_morph_steps(const Rig& rig, int node) {
   int count = 1;
-  const std::size_t targets = rig.morph_weights(node, rig.span().open).size();
+  const std::size_t targets = rig.morph_weights(node, rig.interval().open).size();
   for (std::size_t i = 0; i < targets; ++i) {
     const auto as_slide = [&](double time) { return Transform::translation({rig.morph_weights(node, time)[i], 0, 0}); };
-    count = max(count, count_steps({as_slide, rig.morph_keys(node)}, rig.span(), kMostDeformationSteps));
+    count = max(count, count_steps({as_slide, rig.morph_keys(node)}, rig.interval(), kMostDeformationSteps));
   }
   return count;
 }
 
 int count_skin_steps(const Rig& rig, const Skin& skin) {
   Bounds<double> skeleton;
-  for (const int joint : skin.joints) skeleton.add(rig.transform(joint, rig.span().open).origin);
+  for (const int joint : skin.joints) skeleton.add(rig.transform(joint, rig.interval().open).origin);
   int count = 1;
   for (const int joint : skin.joints) {
-    Path path = rig.path(joint);
+    MotionPath path = rig.path(joint);
     path.size = length(skeleton.size());
-    count = max(count, count_steps(path, rig.span(), kMostDeformationSteps));
+    count = max(count, count_steps(path, rig.interval(), kMostDeformationSteps));
   }
   return count;
 }
@@ -93,13 +93,13 @@ Deformer::Deformer(const Model& model, const Rig& rig, int node) {
   check_stop();
   const Skin none;
   const Skin& skin = model.nodes[node].skin ? model.skins[*model.nodes[node].skin] : none;
-  if (!skin.joints.empty()) anchor_ = rig.transform(skin.joints[0], rig.span().open).origin;
+  if (!skin.joints.empty()) anchor_ = rig.transform(skin.joints[0], rig.interval().open).origin;
 
   const int morph_steps = count_morph_steps(rig, node);
   const int skin_steps = count_skin_steps(rig, skin);
   const int count = std::max({morph_steps, skin_steps, min(morph_steps, skin_steps) > 1 ? kLeastStepsOfBoth : 1});
   for (int step = 0; step < count; ++step) {
-    const double time = time_of_step(rig.span(), step, count);
+    const double time = time_of_step(rig.interval(), step, count);
     Pose& pose = poses_.emplace_back(Pose{rig.morph_weights(node, time), {}});
     for (std::size_t i = 0; i < skin.joints.size(); ++i) {
       const Matrix& unbind = skin.inverse_bind_matrices.empty() ? kIdentity : skin.inverse_bind_matrices[i];

@@ -6,7 +6,7 @@
 
 namespace sfumato {
 
-/// Morphs and then skins the meshes of one node, at evenly spaced moments of a rig's span.
+/// Morphs and then skins the meshes of one node, at evenly spaced moments of a rig's time interval.
 class Deformer {
  public:
   Deformer(const Model& model, const Rig& rig, int node);
@@ -14,12 +14,12 @@ class Deformer {
   [[nodiscard]] bool skins(const Mesh& mesh) const { return !poses_[0].joints.empty() && !mesh.joint_sets.empty(); }
   /// The point of the model from which skinned vertices are measured. It is near them, which keeps floats precise.
   [[nodiscard]] const Point& anchor() const { return anchor_; }
-  /// Empty if the mesh keeps its shape.
+  /// The mesh's shape at each moment. Empty if it is rigid.
   [[nodiscard]] std::vector<Deformation> deform(const Mesh& mesh) const;
 
   struct Pose {
     std::vector<double> weights;
-    std::vector<Transform> joints;  ///< From the mesh at rest to the anchor's surroundings.
+    std::vector<Transform> joints;  ///< Each joint's map from the mesh at rest to positions relative to the anchor.
   };
 
  private:

@@ -16,18 +16,18 @@ constexpr double kRounding = 1e-9;          // of the distance from the world's 
 /// Gauss-Legendre nodes. They are irrational, so no whole number of turns can hide between them.
 constexpr std::array kProbes{0.5 - 0.5 * std::numbers::inv_sqrt3, 0.5 + 0.5 * std::numbers::inv_sqrt3};
 
-Motion sample(const Path& path, const Span& span, int count) {
+Motion sample(const MotionPath& path, const TimeInterval& interval, int count) {
   Motion steps(count);
-  for (int i = 0; i < count; ++i) steps[i] = path.at(time_of_step(span, i, count));
+  for (int i = 0; i < count; ++i) steps[i] = path.at(time_of_step(interval, i, count));
   return steps;
 }
 
-/// The pieces of the span in which both the path and its blended steps are smooth, as shares of it.
-std::vector<double> smooth_pieces(const Path& path, const Span& span, int count) {
+/// The pieces of the interval in which both the path and its interpolated steps are smooth, as fractions of it.
+std::vector<double> smooth_pieces(const MotionPath& path, const TimeInterval& interval, int count) {
   std::vector<double> ends(count);
   for (int i = 0; i < count; ++i) ends[i] = i / (count - 1.0);
   for (const double key : path.keys) {
-    if (span.surrounds(key)) ends.push_back((key - span.open) / span.length());
+    if (interval.surrounds(key)) ends.push_back((key - interval.open) / interval.length());
   }
   std::ranges::sort(ends);
   ends.erase(std::unique(ends.begin(), ends.end()), ends.end());
@@ -35,9 +35,9 @@ std::vector<double> smooth_pieces(const Path& path, const Span& span, int count)
 }
 
 /// How far the blended steps stray from the path, as a multiple of what is allowed.
-double straying(const Path& path, const Span& span, const Motion& steps) {
+double straying(const MotionPath& path, const TimeInterval& interval, const Motion& steps) {
   const int count = static_cast<int>(steps.size());
-  const std::vector<double> ends = smooth_pieces(path, span, count);
+  const std::vector<double> ends = smooth_pieces(path, interval, count);
   Point axis_error{};
   Point axis_length = splat(double{kTiny});
   double origin_error = 0;
@@ -50,10 +50,10 @@ double straying(const Path& path, const Span& span, const Motion& steps) {
   for (std::size_t piece = 1; piece < ends.size(); ++piece) {
     const double width = ends[piece] - ends[piece - 1];
     for (const double probe : kProbes) {
-      const double share = ends[piece - 1] + width * probe;
-      const int before = std::min(static_cast<int>(share * (count - 1)), count - 2);
-      const Transform guess = blend(steps[before], steps[before + 1], share * (count - 1) - before);
-      const Transform truth = path.at(span.at(share));
+      const double fraction = ends[piece - 1] + width * probe;
+      const int before = std::min(static_cast<int>(fraction * (count - 1)), count - 2);
+      const Transform guess = blend(steps[before], steps[before + 1], fraction * (count - 1) - before);
+      const Transform truth = path.at(interval.at(fraction));
       axis_error += lengths(guess.x - truth.x, guess.y - truth.y, guess.z - truth.z) * (width / 2);
       axis_length = max(axis_length, lengths(truth.x, truth.y, truth.z));
       origin_error += length(guess.origin - truth.origin) * (width / 2);
@@ -65,11 +65,11 @@ double straying(const Path& path, const Span& span, const Motion& steps) {
              origin_error / (distance * kOriginTolerance + path.size * kAxisTolerance));
 }
 
-Motion fit_steps(const Path& path, const Span& span, int most) {
-  if (span.length() == 0) return {path.at(span.open)};
+Motion fit_steps(const MotionPath& path, const TimeInterval& interval, int most) {
+  if (interval.length() == 0) return {path.at(interval.open)};
   for (int count = 2;;) {
-    Motion steps = sample(path, span, count);
-    const double error = straying(path, span, steps);
+    Motion steps = sample(path, interval, count);
+    const double error = straying(path, interval, steps);
     if (error > 1 && count < most) {
       // Error falls as the square of the step. The least growth bounds the work on paths that jump.
       count = static_cast<int>(min(std::ceil((count - 1) * max(1.02 * sqrt(error), 1.1)) + 1, most)) | 1;
@@ -83,19 +83,23 @@ Motion fit_steps(const Path& path, const Span& span, int most) {
 
 }  // namespace
 
-Path operator*(const Path& outer, const Path& inner) {
-  Path both{[carry = outer.at, local = inner.at](double time) { return carry(time) * local(time); }, outer.keys};
+MotionPath operator*(const MotionPath& outer, const MotionPath& inner) {
+  MotionPath both{[carry = outer.at, local = inner.at](double time) { return carry(time) * local(time); }, outer.keys};
   both.keys.insert(both.keys.end(), inner.keys.begin(), inner.keys.end());
   both.uses_dyadic_steps = outer.uses_dyadic_steps || inner.uses_dyadic_steps;
   return both;
 }
 
-int count_steps(const Path& path, const Span& span, int most) {
-  return static_cast<int>(fit_steps(path, span, most).size());
+int count_steps(const MotionPath& path, const TimeInterval& interval, int most) {
+  return static_cast<int>(fit_steps(path, interval, most).size());
 }
 
-double time_of_step(const Span& span, int step, int count) { return span.at(step / max(count - 1.0, 1)); }
+double time_of_step(const TimeInterval& interval, int step, int count) {
+  return interval.at(step / max(count - 1.0, 1));
+}
 
-Motion resample(const Path& path, const Span& span) { return fit_steps(path, span, kMostMotionSteps); }
+Motion resample(const MotionPath& path, const TimeInterval& interval) {
+  return fit_steps(path, interval, kMostMotionSteps);
+}
 
 }  // namespace sfumato

@@ -49,16 +49,16 @@ std::optional<Point> line_of_sight(const Placement& placement, double time) {
   return std::nullopt;
 }
 
-Path path_of(const Placement& placement, const Span& span) {
+MotionPath path_of(const Placement& placement, const TimeInterval& interval) {
   if (!moves(placement)) return {[still = place(placement, 0)](double) { return still; }};
-  Path path{[&placement](double time) { return place(placement, time); }};
+  MotionPath path{[&placement](double time) { return place(placement, time); }};
   for (const Key& key : placement.keys) {
-    if (span.surrounds(key.time)) path.keys.push_back(key.time);
+    if (interval.surrounds(key.time)) path.keys.push_back(key.time);
   }
   return path;
 }
 
-Path orbit_of(const Scene& scene) {
+MotionPath orbit_of(const Scene& scene) {
   return {[&scene](double time) {
     const Point pivot = to_vec(scene.camera.pivot.value_or(Double3{}));
     Transform orbit = rotation_by({0, -turntable_angle(scene.settings, time), 0});

@@ -7,6 +7,7 @@
 
 #include "scene/animation/deform.hpp"
 #include "scene/animation/placement.hpp"
+#include "scene/camera.hpp"
 #include "scene/choice.hpp"
 #include "scene/ids.hpp"
 #include "sfumato/limits.hpp"
@@ -58,7 +59,7 @@ void add_shape(const Shape& shape, const Motion& placed, Appearance appearance, 
   if (keep_invertible(motion)) posed_scene.shapes.push_back({shape.type, std::move(motion), appearance});
 }
 
-/// Each is a PosedMesh to be.
+/// Counts the instances, each of which becomes a PosedMesh.
 std::size_t count_instances(const Scene& scene) {
   std::unordered_map<const Model*, double> counts;
   double total = 0;
@@ -81,8 +82,8 @@ double bytes_of(const PosedMesh& posed) {
   return static_cast<double>(posed.motion.size() * sizeof(Transform) + positions * sizeof(Float3));
 }
 
-/// Each becomes a light, in every instance.
-void limit_glowing_triangles(const PosedScene& posed_scene) {
+/// Throws if there are too many emissive triangles: each becomes a light, in every instance.
+void limit_emissive_triangles(const PosedScene& posed_scene) {
   double count = 0;
   for (const PosedMesh& posed : posed_scene.meshes) {
     if (posed.appearance.material->emission.factor != Color{}) count += double(posed.mesh->indices.size()) / 3;
@@ -90,18 +91,18 @@ void limit_glowing_triangles(const PosedScene& posed_scene) {
   require_at_most(count, limits::kGlowingTriangles, "triangles that glow, with those of instances", {});
 }
 
-/// Flattens one object's model into a shot.
+/// Flattens one object's model into a posed scene.
 class ModelPoser {
  public:
-  ModelPoser(const Settings& settings, const Object& object, const Appearance& appearance, const Span& span)
+  ModelPoser(const Settings& settings, const Object& object, const Appearance& appearance, const TimeInterval& interval)
       : model_(*model_of(object)),
-        rig_(model_, chosen_clip(settings, object), span),
-        placement_(path_of(object.placement, span)),
-        placed_(resample(placement_, span)),
+        rig_(model_, chosen_clip(settings, object), interval),
+        placement_(path_of(object.placement, interval)),
+        placed_(resample(placement_, interval)),
         variant_(chosen_variant(settings, model_)),
         appearance_(appearance) {}
 
-  /// Counts `next_id` on past the model's.
+  /// Adds the model, and advances `next_id` past the ids that it takes.
   void add_to(PosedScene& posed_scene, std::uint32_t& next_id) const {
     for (int index = 0; index < std::ssize(model_.nodes); ++index) {
       const Node& node = model_.nodes[index];
@@ -127,8 +128,8 @@ class ModelPoser {
 
  private:
   [[nodiscard]] Motion motion_of(int node) const {
-    if (rig_.moves(node)) return resample(placement_ * rig_.path(node), rig_.span());
-    return placed_ * rig_.transform(node, rig_.span().open);
+    if (rig_.moves(node)) return resample(placement_ * rig_.path(node), rig_.interval());
+    return placed_ * rig_.transform(node, rig_.interval().open);
   }
 
   [[nodiscard]] Appearance appearance_of(const Part& part) const {
@@ -154,7 +155,7 @@ class ModelPoser {
 
   const Model& model_;
   Rig rig_;
-  Path placement_;
+  MotionPath placement_;
   Motion placed_;
   std::optional<int> variant_;
   Appearance appearance_;  ///< With no material, unless the object replaces the model's.
@@ -162,7 +163,7 @@ class ModelPoser {
 
 }  // namespace
 
-PosedScene pose_contents(const Scene& scene, const Span& span) {
+PosedScene pose_contents(const Scene& scene, const TimeInterval& interval) {
   check_stop();
   PosedScene posed_scene;
   posed_scene.meshes.reserve(count_instances(scene));
@@ -172,16 +173,26 @@ PosedScene pose_contents(const Scene& scene, const Span& span) {
     const Material* material = object.material ? &scene.materials.at(*object.material) : nullptr;
     const Appearance appearance{material, index, object.shadow_catcher, next_id};
     if (const Shape* shape = std::get_if<Shape>(&object.geometry)) {
-      add_shape(*shape, resample(path_of(object.placement, span), span), appearance, posed_scene);
+      add_shape(*shape, resample(path_of(object.placement, interval), interval), appearance, posed_scene);
       ++next_id;
     } else {
-      ModelPoser(scene.settings, object, appearance, span).add_to(posed_scene, next_id);
+      ModelPoser(scene.settings, object, appearance, interval).add_to(posed_scene, next_id);
     }
   }
-  limit_glowing_triangles(posed_scene);
+  limit_emissive_triangles(posed_scene);
   for (const Light& light : scene.lights) {
-    add_light(light.lamp, resample(orbit_of(scene) * path_of(light.placement, span), span), posed_scene);
+    add_light(light.lamp, resample(orbit_of(scene) * path_of(light.placement, interval), interval), posed_scene);
   }
+  return posed_scene;
+}
+
+PosedScene pose_scene(const Scene& scene, int frame) {
+  const TimeInterval interval = shutter_interval(scene, frame);
+  PosedScene posed_scene = pose_contents(scene, interval);
+  posed_scene.size = *scene.settings.size;
+  posed_scene.camera = pose_camera(scene, interval);
+  posed_scene.environment = scene.environment.value_or(Environment{});
+  posed_scene.environment.rotate -= turntable_angle(scene.settings, interval.middle());
   return posed_scene;
 }
 

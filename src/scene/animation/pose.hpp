@@ -4,7 +4,7 @@
 
 namespace sfumato {
 
-/// The meshes, shapes and lights of a shot, with no camera or environment.
-PosedScene pose_contents(const Scene& scene, const Span& span);
+/// The meshes, shapes and lights of a posed scene, with no camera or environment.
+PosedScene pose_contents(const Scene& scene, const TimeInterval& interval);
 
 }  // namespace sfumato

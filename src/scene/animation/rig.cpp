@@ -55,16 +55,16 @@ void evaluate(const Channel& channel, double time, std::span<double> value) {
   }
 }
 
-Rig::Rig(const Model& model, const Clip* clip, const Span& span)
-    : model_(model), span_(span), depths_(model.nodes.size()), at_open_(model.nodes.size()) {
+Rig::Rig(const Model& model, const Clip* clip, const TimeInterval& interval)
+    : model_(model), interval_(interval), depths_(model.nodes.size()), at_open_(model.nodes.size()) {
   if (clip != nullptr) {
     for (const Channel& channel : clip->channels) {
       channels_[channel.node][static_cast<std::size_t>(channel.property)] = &channel;
-      if (channel.property != Animated::kMorphWeights && span.length() > 0) depths_[channel.node] = 1;
+      if (channel.property != Animated::kMorphWeights && interval.length() > 0) depths_[channel.node] = 1;
     }
   }
   for (int node = 0; node < std::ssize(model.nodes); ++node) {
-    at_open_[node] = local(node, span.open);
+    at_open_[node] = local(node, interval.open);
     if (const auto parent = model.nodes[node].parent) {
       at_open_[node] = at_open_[*parent] * at_open_[node];
       if (moves(*parent)) depths_[node] = depths_[*parent] + 1;
@@ -89,11 +89,11 @@ Transform Rig::transform(int node, double time) const {
   return map;
 }
 
-Path Rig::path(int node) const {
-  Path path{[this, node](double time) { return transform(node, time); }};
+MotionPath Rig::path(int node) const {
+  MotionPath path{[this, node](double time) { return transform(node, time); }};
   if (depths_[node] > kDeepChain) {
     path.uses_dyadic_steps = true;
-    for (int i = 1; i < kPiecesOfDeepPath; ++i) path.keys.push_back(time_of_step(span_, i, kPiecesOfDeepPath + 1));
+    for (int i = 1; i < kPiecesOfDeepPath; ++i) path.keys.push_back(time_of_step(interval_, i, kPiecesOfDeepPath + 1));
     return path;
   }
   for (std::optional<int> link = node; link && moves(*link); link = model_.nodes[*link].parent) {
@@ -134,7 +134,7 @@ Transform Rig::local(int node, double time) const {
 
 void Rig::add_keys(int node, Animated property, std::vector<double>& keys) const {
   if (const Channel* found = channel(node, property)) {
-    keys.insert(keys.end(), first_key_after(*found, span_.open), first_key_after(*found, span_.close));
+    keys.insert(keys.end(), first_key_after(*found, interval_.open), first_key_after(*found, interval_.close));
   }
 }
 

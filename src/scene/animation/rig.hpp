@@ -14,21 +14,21 @@ namespace sfumato {
 /// A channel's value, as glTF defines it. `value` has room for one key's numbers.
 void evaluate(const Channel& channel, double time, std::span<double> value);
 
-/// A model's nodes during one span of a clip, in the model's own space. Refers to the model, as its paths do to it.
+/// A model's nodes during one interval of a clip, in the model's space. It refers to the model, and its paths to it.
 /// For one thread at a time.
 class Rig {
  public:
   /// `clip` may be null.
-  Rig(const Model& model, const Clip* clip, const Span& span);
+  Rig(const Model& model, const Clip* clip, const TimeInterval& interval);
 
-  [[nodiscard]] const Span& span() const { return span_; }
+  [[nodiscard]] const TimeInterval& interval() const { return interval_; }
   /// False only if the node and all its ancestors are sure to stand still.
   [[nodiscard]] bool moves(int node) const { return depths_[node] > 0; }
   [[nodiscard]] Transform transform(int node, double time) const;
-  [[nodiscard]] Path path(int node) const;
+  [[nodiscard]] MotionPath path(int node) const;
 
   [[nodiscard]] std::vector<double> morph_weights(int node, double time) const;
-  /// The times inside the span at which the weights have keys.
+  /// The times inside the interval at which a node's morph weights have keys.
   [[nodiscard]] std::vector<double> morph_keys(int node) const;
 
  private:
@@ -37,7 +37,7 @@ class Rig {
   void add_keys(int node, Animated property, std::vector<double>& keys) const;
 
   const Model& model_;
-  Span span_;
+  TimeInterval interval_;
   std::unordered_map<int, std::array<const Channel*, 4>> channels_;  ///< By node, then by Animated.
   std::vector<int> depths_;                                          ///< How many of a node and its ancestors move.
   std::vector<Transform> at_open_;

@@ -41,14 +41,18 @@ Transform rotation_from_angles(const Point& degrees) {
   return rotation_by({0, 0, degrees.z}) * rotation_by({0, degrees.y, 0}) * rotation_by({degrees.x, 0, 0});
 }
 
-Point turn_of(const Transform& rotation) {
-  // Each row is the quaternion times four times one of its parts. The longest is the best conditioned.
+Double4 scaled_quaternion_of(const Transform& rotation) {
+  // Row i is the quaternion times 4 of its own part i. The row of the largest part loses least (Shepperd 1978).
   const auto& [x, y, z, origin] = rotation;
   const std::array<Double4, 4> rows{{{1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y},
                                      {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
                                      {x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
                                      {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}}};
-  const Double4 q = std::ranges::max(rows, {}, [](const Double4& row) { return dot(row, row); });
+  return rows[std::ranges::max({0, 1, 2, 3}, {}, [&](int i) { return rows[i][i]; })];
+}
+
+Point turn_of(const Transform& rotation) {
+  const Double4 q = scaled_quaternion_of(rotation);
   const Point axis = Point{q[0], q[1], q[2]} * copysign(1.0, q[3]);
   return normalize(axis) * (2 * atan2(length(axis), abs(q[3])) / radians(1));
 }
@@ -71,13 +75,13 @@ Transform rotation_toward(const Point& forward, const Point& up) {
   return Transform::identity();
 }
 
-Double4 slerp(const Double4& from, Double4 to, double share) {
+Double4 slerp(const Double4& from, Double4 to, double fraction) {
   if (dot(from, to) < 0) to = {-to[0], -to[1], -to[2], -to[3]};
   if (from == to) return from;
   const double angle = acos(min(dot(from, to) / sqrt(dot(from, from) * dot(to, to)), 1));
   const auto weight = [&](double part) { return angle < kInLine ? part : sin(part * angle) / sin(angle); };
-  const double of_from = weight(1 - share);
-  const double of_to = weight(share);
+  const double of_from = weight(1 - fraction);
+  const double of_to = weight(fraction);
   for (std::size_t i = 0; i < to.size(); ++i) to[i] = from[i] * of_from + to[i] * of_to;
   return to;
 }

@@ -20,13 +20,13 @@ std::vector<int> frame_numbers(const Settings& settings) {
   return numbers;
 }
 
-Span span_of_frame(const Scene& scene, int frame) {
+TimeInterval shutter_interval(const Scene& scene, int frame) {
   const Settings& settings = scene.settings;
   const bool sequence = settings.frames || settings.turntable;
   const auto [opens, closes] = scene.camera.shutter.value_or(Double2{0, sequence ? 0.5 / settings.fps : 0});
   const double time = settings.at + frame / settings.fps;
-  const Span span{time + opens, time + closes + scene.camera.rolling_shutter};
-  return settings.without.contains(Effect::kMotion) ? Span{span.middle(), span.middle()} : span;
+  const TimeInterval interval{time + opens, time + closes + scene.camera.rolling_shutter};
+  return settings.without.contains(Effect::kMotion) ? TimeInterval{interval.middle(), interval.middle()} : interval;
 }
 
 std::optional<double> seconds_for_all_frames(const Settings& settings) {

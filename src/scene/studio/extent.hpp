@@ -1,4 +1,5 @@
-// How far posed geometry reaches, by its real vertices and curved sides, at the first step of its motion.
+// The bounds and the support function of posed geometry, by its real vertices and curved sides, at the first step of
+// its motion.
 #pragma once
 
 #include <functional>
@@ -12,27 +13,23 @@
 
 namespace sfumato {
 
-/// In the mesh's own space.
+/// A posed mesh's vertices at its first step, in its own space.
 const std::vector<Float3>& vertices_of(const PosedMesh& posed);
 
-Bounds<double> bounds_of(std::span<const Float3> points);
-
-/// A box round the vertices of each of a shot's meshes, in its own space. It is found once for all the instances.
-class MeshBoxes {
+/// Remembers the boxes of rigid meshes, so that each is found once for all its instances and for later frames.
+class MeshBounds {
  public:
-  explicit MeshBoxes(const PosedScene& posed_scene);
-  MeshBoxes(const MeshBoxes&) = delete;
-
-  const Bounds<double>& operator[](std::size_t mesh) const { return *of_mesh_[mesh]; }
+  /// The box round the vertices of each posed mesh, in its own space, over all its deformations. Forgets the meshes
+  /// that this scene does not have.
+  std::vector<Bounds<double>> of(const PosedScene& posed_scene);
 
  private:
-  std::unordered_map<const Float3*, Bounds<double>> of_vertices_;
-  std::vector<const Bounds<double>*> of_mesh_;
+  std::unordered_map<std::shared_ptr<const Mesh>, Bounds<double>> known_;
 };
 
 /// For each direction, the greatest dot product with any point of the geometry: its support function. Minus infinity
 /// if there is none.
-std::vector<double> reach_of(const PosedScene& posed_scene, std::span<const Point> directions);
+std::vector<double> support_of(const PosedScene& posed_scene, std::span<const Point> directions);
 
 Bounds<double> bounds_of(const PosedScene& posed_scene);
 

@@ -9,11 +9,12 @@
 namespace sfumato {
 namespace {
 
-constexpr double kLeastGlow = 0.01;         // radiance, were the glow spread over the bounds
-constexpr double kLeastThrow = 0.15;        // of the bounds' diagonal: light that stops sooner only makes a halo
-constexpr double kLeastShareThrown = 0.35;  // of the glow, that must land on the rest of the model
-constexpr int kGlowRays = 32;
-constexpr double kWallDepth = 0.1;  // of the way across the bounds
+constexpr double kLeastEmission = 0.01;        // radiance, were the emission spread over the bounds
+constexpr double kLeastThrow = 0.15;           // of the bounds' diagonal: light that stops sooner only makes a halo
+constexpr double kLeastFractionThrown = 0.35;  // of the emitted power, that must land on the rest of the model
+constexpr int kEmissionRays = 32;
+constexpr double kBoxMargin = 1e-6;  // of a box's diagonal, against rounding
+constexpr double kWallDepth = 0.1;   // of the way across the bounds
 
 struct Probe {
   Point origin;
@@ -36,7 +37,7 @@ void for_each_triangle(const PosedMesh& posed, Visit visit) {
   }
 }
 
-/// Möller and Trumbore 1997. In lengths of the probe's direction; infinite for a miss.
+/// The ray's distance to a triangle (Möller and Trumbore 1997), in lengths of its direction; infinite for a miss.
 double distance_to(const Triangle& triangle, const Probe& probe) {
   const Point across = cross(probe.direction, triangle.v);
   const Point offset = probe.origin - triangle.corner;
@@ -49,32 +50,26 @@ double distance_to(const Triangle& triangle, const Probe& probe) {
   return v >= 0 && u + v <= 1 && distance > 0 ? distance : kInfinity;
 }
 
-bool reaches(const Probe& probe, const Bounds<double>& box, double distance) {
-  const Point margin = splat(1e-6 * length(box.size()));
-  const Point low = (box.low - margin - probe.origin) / probe.direction;
-  const Point high = (box.high + margin - probe.origin) / probe.direction;
-  return max(max_part(min(low, high)), 0) <= min(min_part(max(low, high)), distance);
-}
-
-/// Textured emission is taken for lettering, screens and the like, since most of such a map is black.
-double glow_of(const PosedMesh& posed) {
+/// A mesh's emitted luminance. Textured emission counts as none: it is lettering or a screen, and mostly black.
+double emission_of(const PosedMesh& posed) {
   const Textured<Color>& emission = posed.appearance.material->emission;
   return emission.texture ? 0 : luminance(to_vec(emission.factor));
 }
 
-/// To the nearest triangle that does not glow. The probes are too few to be worth a tree.
+/// Each ray's distance to the nearest triangle that does not emit. The rays are too few to be worth a BVH.
 std::vector<double> trace(const PosedScene& posed_scene, const std::vector<Probe>& probes) {
   std::vector<double> nearest(probes.size(), kInfinity);
-  const MeshBoxes boxes{posed_scene};
+  const std::vector<Bounds<double>> boxes = MeshBounds{}.of(posed_scene);
   tbb::parallel_for(std::size_t{0}, probes.size(), [&](std::size_t i) {
     double distance = kInfinity;
     for (std::size_t mesh = 0; mesh < posed_scene.meshes.size(); ++mesh) {
       check_stop_in_loop();
       const PosedMesh& posed = posed_scene.meshes[mesh];
-      if (glow_of(posed) > 0) continue;
+      if (emission_of(posed) > 0) continue;
       const Transform to_local = inverse(posed.motion[0]);
       const Probe local{to_local.point(probes[i].origin), to_local.vector(probes[i].direction)};
-      if (!reaches(local, boxes[mesh], distance)) continue;
+      const Bounds<double> box = boxes[mesh].grown(kBoxMargin * length(boxes[mesh].size()));
+      if (!ray_meets(box, local.origin, local.direction, distance)) continue;
       for_each_triangle(posed,
                         [&](const Triangle& triangle) { distance = min(distance_to(triangle, local), distance); });
     }
@@ -83,28 +78,28 @@ std::vector<double> trace(const PosedScene& posed_scene, const std::vector<Probe
   return nearest;
 }
 
-/// Calls `visit` with each glowing triangle's centre and front, and its radiance times its area.
+/// Calls `visit` with each emissive triangle's centre and normal, and its radiance times its area.
 template <class Visit>
 void for_each_emitter(const PosedScene& posed_scene, Visit visit) {
   for (const PosedMesh& posed : posed_scene.meshes) {
-    if (glow_of(posed) == 0) continue;
+    if (emission_of(posed) == 0) continue;
     const Transform& map = posed.motion[0];
     for_each_triangle(posed, [&](const Triangle& triangle) {
       const Point normal = map.normal(cross(triangle.u, triangle.v));
       const Point centre = map.point(triangle.corner + (triangle.u + triangle.v) / 3);
-      visit(Probe{centre, normalize(normal)}, glow_of(posed) * length(normal) / 2);
+      visit(Probe{centre, normalize(normal)}, emission_of(posed) * length(normal) / 2);
     });
   }
 }
 
-/// Rays that each carry the same share of the glow. A normal plus a point on a Fibonacci sphere is cosine-distributed.
-std::vector<Probe> sample_glow(const PosedScene& posed_scene, double power) {
+/// Rays that each carry the same power. A normal plus a point on a Fibonacci sphere is cosine-distributed.
+std::vector<Probe> sample_emission(const PosedScene& posed_scene, double power) {
   std::vector<Probe> probes;
   double passed = 0;
   for_each_emitter(posed_scene, [&](const Probe& face, double part) {
-    passed += part / power * kGlowRays;
+    passed += part / power * kEmissionRays;
     for (int i = static_cast<int>(probes.size()); i + 0.5 < passed; ++i) {
-      const double y = 1 - 2 * (i * 13 % kGlowRays + 0.5) / kGlowRays;
+      const double y = 1 - 2 * (i * 13 % kEmissionRays + 0.5) / kEmissionRays;
       const Point scatter = rotation_by({0, 360 * std::numbers::phi * i, 0}).vector({sqrt(1 - y * y), y, 0});
       probes.push_back({face.origin, normalize(face.direction + scatter)});
     }
@@ -114,28 +109,24 @@ std::vector<Probe> sample_glow(const PosedScene& posed_scene, double power) {
 
 }  // namespace
 
-bool is_inside(const Point& point, const Bounds<double>& bounds) {
-  return min_part(min(point - bounds.low, bounds.high - point)) > 0;
-}
-
-bool is_lit_by_glow(const Subject& subject, const std::optional<Point>& eye) {
-  const PosedScene& posed_scene = subject.at_start();
+bool is_lit_by_emission(const FramedGeometry& framed, const std::optional<Point>& eye) {
+  const PosedScene& posed_scene = framed.at_start();
   double power = 0;
   for_each_emitter(posed_scene, [&](const Probe&, double part) { power += part; });
-  if (power == 0 || power <= kLeastGlow * subject.bounds().area()) return false;
-  if (eye && is_inside(*eye, subject.bounds())) return true;
+  if (power == 0 || power <= kLeastEmission * framed.bounds().area()) return false;
+  if (eye && framed.bounds().surrounds(*eye)) return true;
 
-  std::optional<bool>& known = subject.facts().throws_glow;
+  std::optional<bool>& known = framed.cache().emission_lights_the_rest;
   if (known) return *known;
-  const double least = kLeastThrow * length(subject.bounds().size());
+  const double least = kLeastThrow * length(framed.bounds().size());
   const auto is_thrown = [&](double distance) { return distance > least && distance < kInfinity; };
-  known = std::ranges::count_if(trace(posed_scene, sample_glow(posed_scene, power)), is_thrown) >=
-          kLeastShareThrown * kGlowRays;
+  known = std::ranges::count_if(trace(posed_scene, sample_emission(posed_scene, power)), is_thrown) >=
+          kLeastFractionThrown * kEmissionRays;
   return *known;
 }
 
-Walls find_walls(const Subject& subject) {
-  const Bounds<double>& bounds = subject.bounds();
+Walls find_walls(const FramedGeometry& framed) {
+  const Bounds<double>& bounds = framed.bounds();
   Walls walls;
   double deepest = 0;
   for (const double azimuth : {0, 90, -90, 180}) {
@@ -146,7 +137,7 @@ Walls find_walls(const Subject& subject) {
       for (const double y : {-0.23, 0.07, 0.29}) probes.push_back({side.point({x, y, 0.51}), -side.z});
     }
     double depth = 0;
-    for (const double distance : trace(subject.at_start(), probes)) depth += min(distance, 1) / std::ssize(probes);
+    for (const double distance : trace(framed.at_start(), probes)) depth += min(distance, 1) / std::ssize(probes);
     if (depth < kWallDepth) ++walls.count;
     if (depth > deepest) walls.open_azimuth = azimuth;
     deepest = max(deepest, depth);

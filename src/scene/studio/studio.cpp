@@ -17,11 +17,11 @@ constexpr Double2 kSunPlace{-48, 46};  // degrees round from the camera, and up
 
 constexpr double kOutshine = 3;
 
-// In diagonals of the subject. The gap keeps the floor out of a flat base.
+// The floor's measures, in diagonals of the geometry. The gap keeps the floor out of a flat base.
 constexpr double kFloorWidth = 60;
 constexpr double kFloorGap = 2e-4;
 
-/// Under a name that the scene does not use yet.
+/// Adds a material under a name that the scene does not use yet.
 std::string add_material(Scene& scene, Material material) {
   while (scene.materials.contains(material.name)) material.name += '+';
   return scene.materials.emplace(material.name, material).first->first;
@@ -38,11 +38,11 @@ bool is_pale(const PosedScene& posed_scene) {
   return balance > 0;
 }
 
-/// Roughly the radiance of a white surface of the subject that faces all the lamps at once.
-double brightness_of_lamps(const Subject& subject) {
-  const Bounds<double>& bounds = subject.bounds();
+/// Roughly the radiance of a white surface of the geometry that faces all the lamps at once.
+double brightness_of_lamps(const FramedGeometry& framed) {
+  const Bounds<double>& bounds = framed.bounds();
   double irradiance = 0;
-  for (const auto& [lamp, motion] : subject.at_start().lights) {
+  for (const auto& [lamp, motion] : framed.at_start().lights) {
     const double distance = max(length(motion[0].origin - bounds.centre()), length(bounds.size()) / 2);
     irradiance += lamp.strength * luminance(to_vec(lamp.color)) / (lamp.type == LightType::kSun ? 1 : square(distance));
   }
@@ -80,10 +80,10 @@ std::shared_ptr<const Model> clay_in_place_of(Model model) {
 
 }  // namespace
 
-void add_studio_light(Scene& scene, const Subject& subject, const Transform& eye) {
+void add_studio_light(Scene& scene, const FramedGeometry& framed, const Transform& eye) {
   Settings& settings = scene.settings;
   // A model's lamps come in any units. The studio outshines them, and the exposure takes that back.
-  const auto strength = static_cast<float>(scene.lights.empty() ? 1 + kOutshine * brightness_of_lamps(subject) : 1);
+  const auto strength = static_cast<float>(scene.lights.empty() ? 1 + kOutshine * brightness_of_lamps(framed) : 1);
   settings.exposure -= std::log2(strength);
 
   const double azimuth = atan2(-eye.x.z, eye.x.x) / radians(1);
@@ -98,7 +98,7 @@ void add_studio_light(Scene& scene, const Subject& subject, const Transform& eye
   scene.environment = {.map = soft_boxes, .strength = strength, .rotate = azimuth};
   if (settings.transparent || settings.background) return;
   settings.background = settings.look == Look::kWhite ? Color{1, 1, 1} : kBackdrop;
-  if (settings.look == Look::kStudio && is_pale(subject.at_start())) settings.background = kBackdropOfPale;
+  if (settings.look == Look::kStudio && is_pale(framed.at_start())) settings.background = kBackdropOfPale;
 }
 
 void add_studio_floor(Scene& scene, const Bounds<double>& bounds, const Transform& eye) {

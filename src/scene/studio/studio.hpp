@@ -1,11 +1,11 @@
 #pragma once
 
-#include "scene/studio/subject.hpp"
+#include "scene/studio/framed_geometry.hpp"
 
 namespace sfumato {
 
 /// Adds the light and backdrop of the scene's look, arranged about `eye`, the camera's transform.
-void add_studio_light(Scene& scene, const Subject& subject, const Transform& eye);
+void add_studio_light(Scene& scene, const FramedGeometry& framed, const Transform& eye);
 
 /// Adds a shadow catcher under `bounds`, unless the camera would be beneath it.
 void add_studio_floor(Scene& scene, const Bounds<double>& bounds, const Transform& eye);

@@ -15,8 +15,8 @@ struct SoftBox {
 constexpr std::array kSoftBoxes{
     SoftBox{-46, 40, 42, 36, 5.7},  // key: over the camera's left shoulder
     SoftBox{58, 22, 26, 36, 1.0},   // fill
-    SoftBox{0, 86, 50, 30, 1.5},    // overhead: draws the shadow in under the subject
-    SoftBox{135, 36, 14, 40, 2.4},  // rims: part the subject from the backdrop
+    SoftBox{0, 86, 50, 30, 1.5},    // overhead: draws the shadow in under the geometry
+    SoftBox{135, 36, 14, 40, 2.4},  // rims: part the geometry from the backdrop
     SoftBox{-120, 28, 12, 36, 1.2},
 };
 
