@@ -4,7 +4,7 @@ find_package(simdjson REQUIRED)
 pkg_check_modules(Zip REQUIRED IMPORTED_TARGET GLOBAL libzip)
 
 sfumato_layer(file
-  SOURCES decompression_guard.cpp file.cpp json.cpp lines.cpp listings.cpp model_files.cpp output.cpp parse.cpp
+  SOURCES decompression_guard.cpp file.cpp json.cpp listings.cpp model_files.cpp output.cpp parse.cpp text.cpp
   LINKS sfumato_scene)
 target_link_libraries(sfumato_file PRIVATE simdjson::simdjson)
 add_subdirectory(image)
@@ -12,7 +12,7 @@ add_subdirectory(gltf)
 
 sfumato_layer(model
   SOURCES
-    model/read_model.cpp model/sidecars.cpp model/signatures.cpp model/text.cpp model/textures.cpp model/xml.cpp
+    model/read_model.cpp model/sidecars.cpp model/signatures.cpp model/textures.cpp model/xml.cpp
     assimp/assimp.cpp assimp/fbx_outline.cpp assimp/subprocess.cpp
     obj/mtl.cpp obj/mtl_material.cpp obj/obj.cpp obj/obj_materials.cpp
     off/off.cpp

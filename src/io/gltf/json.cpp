@@ -12,8 +12,8 @@
 #include <utility>
 #include <variant>
 
-#include "io/lines.hpp"
 #include "io/parse.hpp"
+#include "io/text.hpp"
 #include "sfumato/limits.hpp"
 #include "util/require.hpp"
 #include "util/stop.hpp"
@@ -21,6 +21,7 @@
 namespace sfumato::gltf {
 
 /// glTF refers to everything by index, and simdjson's own tree can neither jump to an entry nor name its parent.
+/// nlohmann's could serve, but takes up to twice as long to build, and seven times as long for embedded buffers.
 struct JsonValue {
   struct List : std::vector<JsonValue> {};
   struct Object : std::vector<JsonValue> {};  ///< Sorted by key.
@@ -81,7 +82,7 @@ Error syntax_error(std::string_view text, simdjson::error_code code, const std::
   };
   std::istringstream stream{std::string{text}};
   const auto last_read = [&] {
-    return Lines{text}.locate(text.substr(stream.eof() ? text.size() : std::size_t(stream.tellg()) - 1, 1), file);
+    return Text{text, file}.locate(text.substr(stream.eof() ? text.size() : std::size_t(stream.tellg()) - 1, 1));
   };
   const auto keep_nothing = [&](int depth, auto&&...) {
     check_stop_in_loop();

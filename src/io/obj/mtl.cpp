@@ -10,8 +10,8 @@
 #include "io/decompression_guard.hpp"
 #include "io/file.hpp"
 #include "io/model/formats.hpp"
-#include "io/model/text.hpp"
 #include "io/model/textures.hpp"
+#include "io/text.hpp"
 #include "util/require.hpp"
 #include "util/stop.hpp"
 

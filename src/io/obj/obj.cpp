@@ -5,9 +5,9 @@
 
 #include "geometry/polygon_mesh.hpp"
 #include "io/model/formats.hpp"
-#include "io/model/text.hpp"
 #include "io/obj/obj_materials.hpp"
 #include "io/parse.hpp"
+#include "io/text.hpp"
 #include "sfumato/limits.hpp"
 #include "util/require.hpp"
 
@@ -79,7 +79,7 @@ class ObjReader {
   }
 
   /// Each time that a list has doubled, asks for the memory to double it again.
-  void mind(std::size_t count, std::size_t& next_check, double bytes_each, std::string_view things) const {
+  void check_growth(std::size_t count, std::size_t& next_check, double bytes_each, std::string_view things) const {
     if (count < next_check) return;
     next_check = std::min<std::size_t>(2 * count, limits::kPrimitives + 1);
     require_at_most(double(count), limits::kPrimitives, things, {text_.file()});
@@ -88,7 +88,7 @@ class ObjReader {
 
   /// Reads a vertex. After x, y and z, one more number is a weight, which polygons do not use; three are a colour.
   void read_position(std::string_view rest) {
-    mind(polygons_.positions.size() + 1, next_vertex_check_, sizeof(Vec3<double>), "vertices");
+    check_growth(polygons_.positions.size() + 1, next_vertex_check_, sizeof(Vec3<double>), "vertices");
     polygons_.positions.push_back(take_vector(rest));
     std::string_view ahead = rest;
     take_argument(ahead);
@@ -129,7 +129,7 @@ class ObjReader {
       return;
     }
     triangles_ += corners_.size() - 2;
-    mind(triangles_, next_triangle_check_, sizeof(FaceStyle) + 3 * sizeof(FaceCorner), "triangles");
+    check_growth(triangles_, next_triangle_check_, sizeof(FaceStyle) + 3 * sizeof(FaceCorner), "triangles");
     polygons_.add_polygon(corners_, style_);
   }
 

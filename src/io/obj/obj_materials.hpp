@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "geometry/polygon_mesh.hpp"
-#include "io/model/text.hpp"
 #include "io/obj/mtl.hpp"
+#include "io/text.hpp"
 
 namespace sfumato {
 

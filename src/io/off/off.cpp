@@ -1,8 +1,8 @@
 // Geomview's OFF: counts, then a vertex a line, then a face a line. Letters before "OFF" say what else a vertex has.
 #include "geometry/polygon_mesh.hpp"
 #include "io/model/formats.hpp"
-#include "io/model/text.hpp"
 #include "io/parse.hpp"
+#include "io/text.hpp"
 #include "util/stop.hpp"
 
 namespace sfumato {

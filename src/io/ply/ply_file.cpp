@@ -31,6 +31,12 @@ constexpr std::array<TypeName, 10> kTypes{{{"char", "int8", 1},
                                            {"float", "float32", 4},
                                            {"double", "float64", 8}}};
 
+/// The file that a line of the header names as a texture, if it does.
+std::optional<std::string_view> texture_named_in(std::string_view line) {
+  const bool names_one = take_word(line) == "comment" && lower_case(take_word(line)) == "texturefile";
+  return names_one ? std::optional{as_name(line)} : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<std::size_t> PlyElement::find(std::initializer_list<std::string_view> names) const {
@@ -47,6 +53,7 @@ PlyFile::PlyFile(std::string_view bytes, const std::filesystem::path& file) : te
   for (std::string_view keyword; keyword != "end_header";) {
     if (rest_.empty()) throw Error{{{file}, "the file is cut off: it has no 'end_header'", kCopyAgain}};
     std::string_view line = take_line(rest_);
+    if (const auto name = texture_named_in(line)) textures_.emplace_back(*name);
     keyword = take_word(line);
     read_header_line(keyword, line);
   }
@@ -71,8 +78,6 @@ void PlyFile::read_header_line(std::string_view keyword, std::string_view rest) 
     if (word == "list") property.length_type = type_named(take_word(rest));
     property.type = type_named(word == "list" ? take_word(rest) : word);
     property.name = lower_case(trimmed(rest));
-  } else if (keyword == "comment" && lower_case(word) == "texturefile") {
-    textures_.emplace_back(as_name(rest));
   }
 }
 
@@ -176,15 +181,10 @@ const PlyRow& PlyFile::read_row(const PlyElement& element) {
 }
 
 void find_ply_sidecars(const ModelFiles& files, Sidecars& sidecars) {
-  const std::filesystem::path& file = files.model();
-  FileNames& names = sidecars[file];
   constexpr std::size_t kLongestHeader = 1 << 20;
-  const std::string start = read_file(file, kLongestHeader);
+  const std::string start = read_file(files.model(), kLongestHeader);
   for (std::string_view header = std::string_view{start}.substr(0, start.find("\nend_header")); !header.empty();) {
-    std::string_view line = take_line(header);
-    if (take_word(line) == "comment" && lower_case(take_word(line)) == "texturefile") {
-      names.emplace(as_name(line));
-    }
+    if (const auto name = texture_named_in(take_line(header))) sidecars[files.model()].emplace(*name);
   }
 }
 

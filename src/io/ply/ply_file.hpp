@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "io/model/text.hpp"
+#include "io/text.hpp"
 
 namespace sfumato {
 

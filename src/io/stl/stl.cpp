@@ -2,8 +2,8 @@
 #include "geometry/polygon_mesh.hpp"
 #include "geometry/welder.hpp"
 #include "io/model/formats.hpp"
-#include "io/model/text.hpp"
 #include "io/parse.hpp"
+#include "io/text.hpp"
 #include "util/stop.hpp"
 
 namespace sfumato {

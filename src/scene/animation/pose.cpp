@@ -34,7 +34,7 @@ void skew_reversals(Motion& motion) {
   }
 }
 
-/// False if the thing never has any volume. If it has none for only a while, it is given a trace, so that every step
+/// False if the motion never has any volume. If it has none for only a while, it is given a little, so that every step
 /// can be inverted.
 bool keep_invertible(Motion& motion) {
   const auto volume = [](const Transform& step) { return abs(step.determinant()); };

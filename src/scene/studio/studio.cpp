@@ -38,7 +38,7 @@ bool is_pale(const PosedScene& posed_scene) {
   return balance > 0;
 }
 
-/// Roughly the radiance of a white surface of the geometry that faces all the lamps at once.
+/// Roughly the radiance of a white surface of the framed geometry that faces all the lamps at once.
 double brightness_of_lamps(const FramedGeometry& framed) {
   const Bounds<double>& bounds = framed.bounds();
   double irradiance = 0;

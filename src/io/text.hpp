@@ -2,11 +2,11 @@
 
 #include <filesystem>
 #include <limits>
-#include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "io/lines.hpp"
 #include "io/parse.hpp"
 #include "sfumato/error.hpp"
 
@@ -26,7 +26,8 @@ class Text {
 
   [[nodiscard]] std::string_view all() const { return all_; }
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
-  [[nodiscard]] Location locate(std::string_view part) const { return lines_->locate(part, file_); }
+  /// The line and the column of a view into all(), in a time that does not grow with the text. Thread-safe.
+  [[nodiscard]] Location locate(std::string_view part) const;
 
   template <class T>
   [[nodiscard]] T number(std::string_view word) const {
@@ -36,9 +37,12 @@ class Text {
   }
 
  private:
+  [[nodiscard]] int ends_between(std::size_t start, std::size_t stop) const;
+
   std::string_view all_;
   std::filesystem::path file_;
-  std::shared_ptr<const Lines> lines_;
+  mutable std::once_flag counted_;
+  mutable std::vector<int> ends_before_block_;  ///< How many lines end before each block of the text.
 };
 
 /// Strips the zeros, or the Ctrl-Z of DOS, that some programs end a text with.
