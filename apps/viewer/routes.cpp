@@ -11,6 +11,7 @@
 #include "describe.hpp"
 #include "sfumato/output.hpp"
 #include "sfumato/pattern.hpp"
+#include "sfumato/provenance.hpp"
 
 namespace sfumato::viewer {
 namespace {
@@ -22,7 +23,10 @@ constexpr int kPatternPoints = 64;
 constexpr int kPatternSide = 176;
 constexpr Display kAsItIs{.tonemap = Tonemap::kNone};
 
-std::string png_of(const Image& image, const Display& display) { return encode_image("view.png", image, display); }
+/// The same bytes as `sfumato render` writes, comment and all.
+std::string png_of(const Image& image, const Display& display) {
+  return encode_image("view.png", image, display, kFinishedNote);
+}
 
 /// Answers one request.
 class Answer {

@@ -55,8 +55,8 @@ double end_of_steady_motion(const Scene& scene) {
 
 /// The first frame at or after a time. A key in single precision may lie just after the frame that it was meant for.
 int frame_reaching(const Settings& settings, double seconds) {
-  constexpr double kRounding = 1e-6;
-  return static_cast<int>(min(std::ceil(seconds * settings.fps * (1 - kRounding)), range::kFrames.most));
+  constexpr double kKeyRounding = 1e-6;
+  return static_cast<int>(min(std::ceil(seconds * settings.fps * (1 - kKeyRounding)), range::kFrames.most));
 }
 
 /// Adds sample times within the shutters of the frames from 0 to `last`.
