@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "cli/output/output_guard.hpp"
 #include "commands.hpp"
-#include "output_guard.hpp"
 #include "sfumato/json.hpp"
 #include "sfumato/output.hpp"
 #include "sfumato/provenance.hpp"

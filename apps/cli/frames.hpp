@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "cli/output/outputs.hpp"
 #include "commands.hpp"
-#include "outputs.hpp"
 #include "progress.hpp"
 #include "run_statistics.hpp"
 

@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include "attempts.hpp"
+#include "cli/output/output_guard.hpp"
 #include "commands.hpp"
-#include "output_guard.hpp"
 #include "sfumato/provenance.hpp"
 
 namespace sfumato::cli {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "cli/output/output_guard.hpp"
 #include "commands.hpp"
-#include "output_guard.hpp"
 #include "sfumato/names.hpp"
 #include "sfumato/output.hpp"
 #include "sfumato/provenance.hpp"

@@ -8,15 +8,15 @@
 #include <set>
 
 #include "attempts.hpp"
+#include "cli/output/frame_folder.hpp"
+#include "cli/output/outputs.hpp"
+#include "cli/output/video.hpp"
 #include "commands.hpp"
-#include "frame_folder.hpp"
 #include "frames.hpp"
 #include "interrupt.hpp"
-#include "outputs.hpp"
 #include "progress.hpp"
 #include "run_statistics.hpp"
 #include "sfumato/output.hpp"
-#include "video.hpp"
 
 namespace sfumato::cli {
 namespace {

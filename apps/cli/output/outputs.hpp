@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "commands.hpp"
-#include "output_guard.hpp"
+#include "cli/commands.hpp"
+#include "cli/output/output_guard.hpp"
 
 namespace sfumato::cli {
 

@@ -1,4 +1,4 @@
-#include "outputs.hpp"
+#include "cli/output/outputs.hpp"
 
 #include <fmt/format.h>
 
@@ -6,10 +6,10 @@
 #include <set>
 #include <system_error>
 
+#include "cli/output/video.hpp"
 #include "sfumato/names.hpp"
 #include "sfumato/output.hpp"
 #include "sfumato/render.hpp"
-#include "video.hpp"
 
 namespace sfumato::cli {
 namespace {

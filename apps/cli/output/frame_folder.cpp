@@ -1,4 +1,4 @@
-#include "frame_folder.hpp"
+#include "cli/output/frame_folder.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>

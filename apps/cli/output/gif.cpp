@@ -1,5 +1,5 @@
 // The layout is that of the GIF89a specification (CompuServe 1990).
-#include "gif.hpp"
+#include "cli/output/gif.hpp"
 
 namespace sfumato::cli {
 

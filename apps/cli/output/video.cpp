@@ -1,4 +1,4 @@
-#include "video.hpp"
+#include "cli/output/video.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -12,8 +12,8 @@
 #include <string>
 #include <vector>
 
-#include "gif.hpp"
-#include "interrupt.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/output/gif.hpp"
 #include "sfumato/error.hpp"
 #include "sfumato/output.hpp"
 #include "sfumato/render.hpp"

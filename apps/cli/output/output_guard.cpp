@@ -1,4 +1,4 @@
-#include "output_guard.hpp"
+#include "cli/output/output_guard.hpp"
 
 #include <fmt/format.h>
 
