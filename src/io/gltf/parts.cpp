@@ -3,6 +3,7 @@
 #include <tbb/parallel_invoke.h>
 
 #include <algorithm>
+#include <future>
 #include <unordered_map>
 
 #include "geometry/polygon_mesh.hpp"
@@ -31,8 +32,12 @@ class PartMaker {
   void finish(Model& model) {
     for (const Json& variant : variants_.items()) model.variants.emplace_back(variant["name"].text());
     const auto read_mesh = [&](std::size_t i) { *meshes_[i] = read_primitive(document_, primitives_[i]); };
-    tbb::parallel_invoke([&] { model.materials = read_materials(document_, materials_.entries()); },
-                         [&] { tbb::parallel_for(std::size_t{0}, meshes_.size(), read_mesh); });
+    // An exception that left one of these tasks would cancel the loops nested in them, in which oneTBB can crash.
+    std::packaged_task<void()> materials{[&] { model.materials = read_materials(document_, materials_.entries()); }};
+    std::packaged_task<void()> meshes{[&] { tbb::parallel_for(std::size_t{0}, meshes_.size(), read_mesh); }};
+    tbb::parallel_invoke([&] { materials(); }, [&] { meshes(); });
+    meshes.get_future().get();
+    materials.get_future().get();
     for (Node& node : model.nodes)
       std::erase_if(node.parts, [](const Part& part) { return part.mesh->indices.empty(); });
     set_radii(model.nodes, meshes_);
