@@ -23,3 +23,5 @@ install(FILES sfumato_command.py DESTINATION .)
 install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY WORKING_DIRECTORY [[${CMAKE_CURRENT_SOURCE_DIR}/..]]
   COMMAND [[${Python_EXECUTABLE}]] -m release.wheel \"\${CMAKE_INSTALL_PREFIX}/sfumato\"
           [[$<TARGET_FILE:_core>]] [[$<TARGET_FILE:sfumato::program>]] [[$<TARGET_FILE:sfumato::importer>]])")
+install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY
+  COMMAND [[${Python_EXECUTABLE}]] [[${CMAKE_CURRENT_SOURCE_DIR}/tools/stubs.py]] \"\${CMAKE_INSTALL_PREFIX}/sfumato\")")

@@ -61,7 +61,7 @@ void add_setting(CLI::App& app, const Option& option, std::vector<Override>& ove
     const auto set_flag = [set](std::int64_t sign) { set(sign > 0 ? "true" : "false"); };
     added = app.add_flag_function(flag + ",!" + opposite, set_flag, help_for(option));
     added->option_text(flag + ", " + opposite);
-  } else if (option.name == "allow") {
+  } else if (option.repeats) {
     const auto set_each = [set](const std::vector<std::string>& values) { std::ranges::for_each(values, set); };
     added = app.add_option_function<std::vector<std::string>>(flag, set_each, help_for(option));
     added->option_text(flag + " " + option.form)->allow_extra_args(false)->group(option.group);
@@ -158,7 +158,7 @@ void add_info(CLI::App& app, InfoRequest& request) {
   command.add_option("INPUT", request.input, "A scene file or a model.")->required();
   add(command, "--json", request.json, "Print JSON.");
   for (const Option& option : options()) {
-    if (option.name == "up" || option.name == "allow" || option.name == "clip" || option.name == "at") {
+    if (option.at_load || option.name == "clip" || option.name == "at") {
       add_setting(command, option, request.overrides);
     }
   }

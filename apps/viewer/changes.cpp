@@ -15,13 +15,8 @@ constexpr auto kKeysBesideOptions = std::to_array<std::string_view>(
 
 constexpr std::string_view kPlainInShells = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=,./:";
 
-const Option* option_named(const std::string& name) {
-  const auto found = std::ranges::find(options(), name, &Option::name);
-  return found == options().end() ? nullptr : &*found;
-}
-
 bool may_change(const std::string& key) {
-  const Option* option = option_named(key);
+  const Option* option = find_option(key);
   return option != nullptr ? option->type != OptionType::kPath : std::ranges::count(kKeysBesideOptions, key) > 0;
 }
 
@@ -51,7 +46,7 @@ std::string render_command(const std::filesystem::path& input, const Overrides& 
   // Unlike flags, which have an order of their own, --set applies in the order given.
   std::string command = "sfumato render " + for_shell(std::filesystem::absolute(input).string());
   for (const Override& change : overrides) {
-    const Option* option = option_named(change.key);
+    const Option* option = find_option(change.key);
     const bool is_path =
         option != nullptr && option->type == OptionType::kPath && std::filesystem::exists(change.value);
     const std::string value = is_path ? std::filesystem::absolute(change.value).string() : change.value;

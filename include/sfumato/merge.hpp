@@ -1,9 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "sfumato/render.hpp"
@@ -18,9 +15,5 @@ struct MergeOptions {
 /// Averages the EXR files that renders with Settings::shard saved, in any order, and then denoises. Throws Error for a
 /// part that is doubled, unfinished or of another job; warns of those that are missing, and of what that costs.
 Frame merge(const std::vector<std::filesystem::path>& parts, const MergeOptions& options = {});
-
-/// Frame::shard as bytes and back, to send a frame to another process that runs the same release.
-std::string pack_shard(const ShardData& shard);
-std::shared_ptr<const ShardData> unpack_shard(std::string_view bytes);
 
 }  // namespace sfumato

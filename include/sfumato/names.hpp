@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "sfumato/options.hpp"
 #include "sfumato/scene.hpp"
 
 namespace sfumato {
@@ -17,6 +18,10 @@ inline Names choices_of(Lens) { return {"thin", "cone"}; }
 inline Names choices_of(LightType) { return {"rectangle", "disk", "sphere", "point", "spot", "sun"}; }
 inline Names choices_of(Look) { return {"studio", "outdoor", "white", "clay"}; }
 inline Names choices_of(Method) { return {"path", "classic"}; }
+inline Names choices_of(OptionType) {
+  return {"flag", "integer", "number", "pair",    "color", "choice", "choices",
+          "name", "path",    "vector", "numbers", "image", "model",  "keyframes"};
+}
 inline Names choices_of(Pass) {
   return {"depth", "distance", "normal", "albedo", "id", "flow", "motion", "sharp", "noisy", "samples"};
 }

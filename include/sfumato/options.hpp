@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace sfumato {
@@ -27,24 +29,40 @@ enum class OptionType : std::uint8_t {
   kChoices,
   kName,
   kPath,
-  kNumbers,  ///< More than two.
+  kVector,   ///< X, Y and Z.
+  kNumbers,  ///< Any other list of numbers.
+  kImage,
+  kModel,
+  kKeyframes,
 };
 
-/// One setting, as the scene file, the command line and the reference page know it.
+/// Describes one key of the scene file. A key that has a `group` is also an option of the command line.
 struct Option {
   std::string name{};   ///< With `_` between words. An Override may use it as its key.
-  std::string table{};  ///< The scene file's table that has it as a key; empty if it is only a short way to set others.
+  std::string table{};  ///< The scene file's table that has an option; empty if it only sets other keys.
   std::string group{};  ///< The heading that it is listed under.
   OptionType type = OptionType::kName;
   std::string form{};                  ///< How a value is written, such as "WxH".
   std::vector<std::string> choices{};  ///< In the order of the enumeration that they name.
-  Limits limits{};                     ///< Of each number in the value.
+  Limits limits{};                     ///< The range of each number in the value.
   std::string default_value{};         ///< A value, or words for what happens without one.
   std::string help{};
+  std::string excludes{};  ///< A key that contradicts this one.
+  std::string only_for{};  ///< The kinds of light or object that have this key, if not all do.
+  bool takes_texture = false;
+  bool at_load = false;  ///< It governs how files are read, and a Scene does not keep it.
+  bool repeats = false;  ///< Each use adds a value, where a later use of any other option replaces the earlier.
 };
 
 /// Every option, group by group.
 const std::vector<Option>& options();
+
+/// Null if no option has this name.
+const Option* find_option(std::string_view name);
+
+/// The keys of "Settings", "Camera", "Environment", "Material", "Object" and "Light". "Placement" has those that the
+/// camera, objects and lights share.
+std::map<std::string, std::vector<Option>> keys_by_part();
 
 /// The option as a command line has it, such as "--f-stop".
 std::string flag_of(const Option& option);

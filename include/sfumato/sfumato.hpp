@@ -13,6 +13,7 @@
 #include "sfumato/long_render.hpp"
 #include "sfumato/merge.hpp"
 #include "sfumato/modelling.hpp"
+#include "sfumato/pack.hpp"
 #include "sfumato/passes.hpp"
 #include "sfumato/pattern.hpp"
 #include "sfumato/provenance.hpp"

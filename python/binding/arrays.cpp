@@ -1,13 +1,15 @@
 // All that holds arrays: pictures and models, which copy them in, and frames, which lend them out.
 #include <nanobind/ndarray.h>
 
+#include <algorithm>
 #include <cstring>
+#include <functional>
 
 #include "job.hpp"
-#include "pickle.hpp"
 #include "sfumato/modelling.hpp"
 #include "sfumato/names.hpp"
 #include "sfumato/output.hpp"
+#include "sfumato/pack.hpp"
 
 namespace sfumato::python {
 namespace {
@@ -22,7 +24,7 @@ struct Bytes {
   std::string content;
 };
 
-/// In the order of Precision.
+/// The NumPy type of each Precision, in its order.
 constexpr std::array kTexelTypes{nb::dtype<std::uint8_t>(), nb::dtype<std::uint16_t>(),
                                  nb::dlpack::dtype{std::uint8_t(nb::dlpack::dtype_code::Float), 16, 1},
                                  nb::dtype<float>()};
@@ -69,16 +71,31 @@ Job* start_model(int corners, const Rows<std::uint32_t>& indices, const Rows<flo
   return Job::start([mesh](const Monitor&) { return share(make_model(std::move(*mesh))); });
 }
 
-/// What never changes need not be copied.
+/// Pickles what `contents` gives for a T, after the version that alone can read it.
 template <class T>
-nb::class_<T> bind_constant(nb::module_& module, const char* name) {
+void add_pickling(nb::class_<T>& type, auto contents) {
+  static constexpr std::string_view kVersion = SFUMATO_VERSION "\n";
+  type.def("__getstate__",
+           [=](const T& value) { return to_bytes(pack(std::invoke(contents, value)).insert(0, kVersion)); });
+  type.def("__setstate__", [](T* self, const nb::bytes& state) {
+    const std::string_view bytes{state.c_str(), state.size()};
+    if (!bytes.starts_with(kVersion)) throw nb::value_error("the pickle was made by another version of Sfumato");
+    new (self)
+        T{unpack<std::remove_cvref_t<std::invoke_result_t<decltype(contents), T&>>>(bytes.substr(kVersion.size()))};
+  });
+}
+
+/// Binds a handle to what never changes, and so need not be copied.
+template <class T>
+nb::class_<T> bind_constant(nb::module_& module, const char* name, auto contents) {
   nb::class_<T> type{module, name};
-  add_pickling(type);
+  add_pickling(type, contents);
   return type.def("__deepcopy__", [](const T& handle, nb::handle /*memo*/) { return handle; });
 }
 
 void bind_picture(nb::module_& module) {
-  bind_constant<Picture>(module, "Picture").def("texels", texels_of, nb::rv_policy::reference_internal);
+  bind_constant<Picture>(module, "Picture", &Picture::asset)
+      .def("texels", texels_of, nb::rv_policy::reference_internal);
   module.def("make_picture", make_picture, "texels"_a);
   const auto read = [](const nb::bytes& file) {
     return Job::start([file = to_string(file)](const Monitor&) { return Picture{share(read_bitmap(file)).pointer}; });
@@ -96,7 +113,7 @@ void bind_model(nb::module_& module) {
   const auto with_copies = [](const Handle& handle, const Rows<double, 3, 4>& transforms) {
     return share(place_copies(*handle.pointer, to_vector<Matrix>(transforms)));
   };
-  bind_constant<Handle>(module, "Model")
+  bind_constant<Handle>(module, "Model", &Handle::pointer)
       .def("address", [](const Handle& handle) { return reinterpret_cast<std::uintptr_t>(handle.pointer.get()); })
       .def("file", [](const Handle& handle) { return to_text(handle.pointer->file); })
       .def("materials", [](const Handle& handle) { return handle.pointer->materials; })
@@ -184,7 +201,7 @@ void bind_frame(nb::module_& module) {
   };
   nb::class_<Bytes>{module, "Bytes"}.def("content", [](const Bytes& b) { return to_bytes(b.content); });
   nb::class_<Frame> frame{module, "Frame"};
-  add_pickling(frame);
+  add_pickling(frame, std::identity{});
   frame.def_ro("complete", &Frame::complete)
       .def("color", color, nb::rv_policy::reference_internal)
       .def("layer", layer_of, "name"_a, nb::rv_policy::reference_internal)

@@ -1,8 +1,10 @@
+#include <nanobind/stl/map.h>
+
 #include <mutex>
 
 #include "job.hpp"
 #include "sfumato/load.hpp"
-#include "sfumato/options.hpp"
+#include "sfumato/names.hpp"
 
 namespace sfumato::python {
 namespace {
@@ -84,26 +86,27 @@ void bind_job(nb::module_& module) {
   module.def("end_threads", end_threads);
 }
 
+/// The docstring of a key.
+std::string doc_of(const Option& key) {
+  std::string doc = key.help;
+  for (std::size_t i = 0; i < key.choices.size(); ++i) doc += (i == 0 ? " Choices: " : ", ") + key.choices[i];
+  if (!key.choices.empty()) doc += ".";
+  if (!key.only_for.empty()) doc += " Only for: " + key.only_for + ".";
+  if (!key.excludes.empty()) doc += " It displaces `" + key.excludes + "`.";
+  return key.default_value.empty() ? doc : doc + " Default: " + key.default_value + ".";
+}
+
 void bind_options(nb::module_& module) {
-  nb::enum_<OptionType>{module, "OptionType"}
-      .value("FLAG", OptionType::kFlag)
-      .value("INTEGER", OptionType::kInteger)
-      .value("NUMBER", OptionType::kNumber)
-      .value("PAIR", OptionType::kPair)
-      .value("COLOR", OptionType::kColor)
-      .value("CHOICE", OptionType::kChoice)
-      .value("CHOICES", OptionType::kChoices)
-      .value("NAME", OptionType::kName)
-      .value("PATH", OptionType::kPath)
-      .value("NUMBERS", OptionType::kNumbers);
   nb::class_<Option>{module, "Option"}
       .def_ro("name", &Option::name)
-      .def_ro("table", &Option::table)
-      .def_ro("type", &Option::type)
       .def_ro("choices", &Option::choices)
-      .def_ro("default", &Option::default_value)
-      .def_ro("help", &Option::help);
+      .def_ro("only_for", &Option::only_for)
+      .def_ro("takes_texture", &Option::takes_texture)
+      .def_prop_ro("type", [](const Option& key) { return name_of(key.type); })
+      .def_prop_ro("is_attribute", [](const Option& key) { return !key.at_load && key.type != OptionType::kModel; })
+      .def_prop_ro("doc", doc_of);
   module.def("options", [] { return options(); });
+  module.def("keys_by_part", keys_by_part);
 }
 
 }  // namespace

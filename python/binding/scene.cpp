@@ -9,58 +9,58 @@
 namespace sfumato::python {
 namespace {
 
-Entries to_entries(const nb::dict& keys);
-
-Entry::Data to_data(nb::handle value) {
-  if (value.is_none()) return {};
-  if (nb::isinstance<nb::bool_>(value)) return nb::cast<bool>(value);
-  if (nb::isinstance<nb::bytes>(value)) return to_string(nb::borrow<nb::bytes>(value));
-  if (nb::isinstance<nb::dict>(value)) return Entry::Table{to_entries(nb::borrow<nb::dict>(value))};
-  if (nb::isinstance<Picture>(value)) return nb::cast<Picture>(value).asset;
-  if (nb::isinstance<Shared<Model>>(value)) return Asset{nb::cast<Shared<Model>>(value).pointer};
-  if (nb::isinstance<nb::int_>(value)) return nb::cast<std::int64_t>(value);
-  if (!nb::isinstance<nb::list>(value)) return nb::cast<double>(value);
-  Entry::List list;
-  for (const nb::handle item : value) list.items.push_back({.data = to_data(item)});
-  return list;
-}
-
-Entries to_entries(const nb::dict& keys) {
-  Entries entries;
-  for (const auto [key, value] : keys) entries.push_back({to_string(nb::cast<nb::bytes>(key)), to_data(value)});
-  return entries;
-}
-
-struct ToPython {
-  nb::object operator()(const auto& number) const { return nb::cast(number); }
-  nb::object operator()(std::monostate) const { return nb::none(); }
-  nb::object operator()(const std::string& word) const { return to_text(word); }
-
-  nb::object operator()(const Asset& asset) const {
-    const auto* model = std::get_if<std::shared_ptr<const Model>>(&asset);
-    return model != nullptr ? nb::cast(Shared<Model>{*model}) : nb::cast(Picture{asset});
+/// `given` holds only the types that `to_library` in _table.py leaves.
+Value to_value(nb::handle given, const std::string& key = "") {
+  using enum Value::Kind;
+  const auto of_asset = [&](Asset asset) {
+    return Value{.kind = kAsset, .key = key, .asset = share(std::move(asset)).pointer};
+  };
+  if (given.is_none()) return {kUnset, key};
+  if (nb::isinstance<nb::bytes>(given)) return {kWord, key, to_string(nb::borrow<nb::bytes>(given))};
+  if (nb::isinstance<Picture>(given)) return of_asset(nb::cast<Picture>(given).asset);
+  if (nb::isinstance<Shared<Model>>(given)) return of_asset(nb::cast<Shared<Model>>(given).pointer);
+  Value value{kList, key};
+  if (nb::isinstance<nb::list>(given)) {
+    for (const nb::handle item : given) value.items.push_back(to_value(item, key));
+  } else if (nb::isinstance<nb::dict>(given)) {
+    value.kind = kTable;
+    for (const auto [name, item] : nb::borrow<nb::dict>(given)) {
+      value.items.push_back(to_value(item, to_string(nb::cast<nb::bytes>(name))));
+    }
+  } else {
+    value.kind = nb::isinstance<nb::bool_>(given) ? kFlag : kNumber;
+    value.number = nb::cast<double>(given);
   }
+  return value;
+}
 
-  nb::object operator()(const Entry::List& list) const {
+nb::object to_python(const Value& value) {
+  using enum Value::Kind;
+  if (value.kind == kUnset) return nb::none();
+  if (value.kind == kFlag) return nb::bool_{value.number != 0};
+  if (value.kind == kInteger) return nb::int_{static_cast<std::int64_t>(value.number)};
+  if (value.kind == kNumber) return nb::float_{value.number};
+  if (value.kind == kWord) return to_text(value.word);
+  if (value.kind == kAsset) {
+    const auto* model = std::get_if<std::shared_ptr<const Model>>(value.asset.get());
+    return model != nullptr ? nb::cast(Shared<Model>{*model}) : nb::cast(Picture{*value.asset});
+  }
+  if (value.kind == kList) {
     nb::list items;
-    for (const Entry& item : list.items) items.append(std::visit(*this, item.data));
+    for (const Value& item : value.items) items.append(to_python(item));
     return nb::tuple{items};
   }
-
-  nb::dict operator()(const Entries& entries) const {
-    nb::dict table;
-    for (const auto& [key, data] : entries) table[key.c_str()] = std::visit<nb::object>(*this, data);
-    return table;
-  }
-  nb::object operator()(const Entry::Table& table) const { return (*this)(table.entries); }
-};
+  nb::dict table;
+  for (const Value& item : value.items) table[item.key.c_str()] = to_python(item);
+  return table;
+}
 
 template <class Part>
 nb::class_<Part> bind_part(nb::module_& module, const char* name) {
-  const auto edit = [](Part& part, const nb::dict& changes) { part = edited(part, to_entries(changes)); };
+  const auto edit = [](Part& part, const nb::dict& changes) { part = edited(part, to_value(changes)); };
   nb::class_<Part> type{module, name};
   type.def(nb::init<>())
-      .def("keys", [](const Part& part) { return ToPython{}(keys_of(part)); })
+      .def("keys", [](const Part& part) { return nb::cast<nb::dict>(to_python(keys_of(part))); })
       .def("edit", edit, "changes"_a);
   return type;
 }
@@ -82,7 +82,7 @@ Shared<Scene> make_scene(const Settings& settings, const Camera& camera, const s
     while (!scene.materials.try_emplace(*object.material, *material).second) *object.material += "'";
   }
   for (auto& [name, material] : scene.materials) material.name = name;
-  return share(with_options(std::move(scene), to_entries(options)));
+  return share(with_options(std::move(scene), to_value(options)));
 }
 
 auto parts_of(const Shared<Scene>& handle) {

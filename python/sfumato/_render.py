@@ -9,7 +9,7 @@ from . import _core, _jobs
 from ._arguments import PathLike, encoded, instance, wrong
 from ._frame import Frame
 from ._jobs import Progress
-from ._options import KEYWORDS, Options, describe
+from ._keys import Options
 from ._scene import Scene
 
 
@@ -100,5 +100,5 @@ def release() -> None:
 render.__doc__ = (
     inspect.cleandoc(render.__doc__ or "")
     + "\n"
-    + "".join(f"\n{option.name}: {describe(option)}" for option in KEYWORDS)
+    + "".join(f"\n{option.name}: {option.doc}" for option in _core.options() if option.is_attribute)
 )

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple, TypeVar, Unpack
 from . import _core, _jobs
 from ._arguments import PathLike, encoded, instance, load_overrides
 from ._bitmap import to_picture
+from ._keys import Options
 from ._material import Material
 from ._model import Model
-from ._options import Options
 from ._parts import Camera, Environment, Light, Object, Settings
 from ._table import NamedList, Vector, to_library
 

@@ -53,6 +53,9 @@ class Table:
 
     def update(self, **keys: object) -> None:
         """Sets several keys at once. If one is wrong, none changes."""
+        self._edit(keys)
+
+    def _edit(self, keys: dict[str, Any]) -> None:
         self._native.edit(to_library(keys))
 
     def _keys(self) -> dict[str, Any]:

@@ -1,77 +1,85 @@
-"""Writes the stubs that follow from the module and the table of options: ./dev python python/tools/stubs.py"""
+"""Writes the type stubs of the module and of the schema's keys into a built package. CMake runs this as it installs."""
 
-import subprocess
+import importlib
 import sys
-import textwrap
 from pathlib import Path
+from typing import Any
 
 from nanobind.stubgen import StubGen
 
-from sfumato import _core, _options
-
-PACKAGE = Path(__file__).parent.parent / "sfumato"
-HEADING = "# Written by python/tools/stubs.py.\n"
-
-
-def types_of(option: _core.Option) -> tuple[str, str]:
-    """What the option reads as, and what it can be given."""
-    choice = f"Literal{option.choices}"
-    numbers = "tuple[float, ...]", "ArrayLike"
-    return {
-        "FLAG": ("bool", "bool"),
-        "INTEGER": ("int", "int"),
-        "NUMBER": ("float", "float | str"),
-        "CHOICE": (choice, choice),
-        "CHOICES": (f"tuple[{choice}, ...]", "Iterable[str]"),
-        "NAME": ("str", "str | float"),
-        "PATH": ("str", "PathLike" if option.table else "PathLike | ArrayLike | Bitmap"),
-    }.get(option.type.name, numbers)
-
-
-def options_stub() -> str:
-    classes = {"Options(TypedDict, total=False)": "", "SettingsOptions(Table)": "", "CameraOptions(Table)": ""}
-    keywords, settings, camera = classes
-    defaults = _core.Settings().keys() | _core.Camera().keys()
-    for option in _options.KEYWORDS:
-        read, given = types_of(option)
-        doc = textwrap.fill(
-            f'"""{_options.describe(option)}"""', 120, initial_indent=" " * 4, subsequent_indent=" " * 4
-        )
-        classes[keywords] += f"    {option.name}: {given} | None\n{doc}\n"
-        if option.table:
-            read += " | None" if defaults[option.name] is None else ""
-            classes[camera if option.table == "camera" else settings] += f"    {option.name}: Key[{read}]\n{doc}\n"
-    return textwrap.dedent("""
-        from collections.abc import Iterable
-        from typing import Literal, TypedDict
-        from numpy.typing import ArrayLike
-        from . import _core
-        from ._arguments import PathLike
-        from ._bitmap import Bitmap
-        from ._table import Key, Table
-        KEYWORDS: list[_core.Option]
-        def describe(option: _core.Option) -> str: ...
-    """) + "".join(f"class {name}:\n{body}" for name, body in classes.items())
+HEADING = '# Written by python/tools/stubs.py.\n# mypy: disable-error-code="type-arg, override"\n'
+IMPORTS = """
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, TypedDict
+from numpy.typing import ArrayLike
+from ._arguments import PathLike
+from ._bitmap import Bitmap
+from ._material import Material, Texture
+from ._model import Model
+from ._table import Key, Table, Vector
+"""
+IMAGE = "PathLike | ArrayLike | Bitmap"
+# For each type of key: the type that it reads as, and the type that it can be given.
+TYPES = {
+    "flag": ("bool", "bool"),
+    "integer": ("int", "int"),
+    "number": ("float", "float | str"),
+    "pair": ("tuple[float, float]", "ArrayLike"),
+    "color": ("Vector", "ArrayLike"),
+    "choice": ("Literal{}", "Literal{}"),
+    "choices": ("tuple[Literal{}, ...]", "Iterable[str]"),
+    "name": ("str", "str | float"),
+    "path": ("str", "PathLike"),
+    "vector": ("Vector", "ArrayLike"),
+    "numbers": ("tuple[float, ...]", "ArrayLike"),
+    "image": ("Bitmap", IMAGE),
+    "model": ("Model", "Model | PathLike"),
+    "keyframes": ("tuple[Mapping[str, Any], ...]", "Iterable[Mapping[str, Any]]"),
+}
+# These keys take more in Python than in a scene file.
+WIDER = {"material": ("Material | str", "Material | str"), "environment": ("Bitmap", IMAGE)}
+POSITIONAL = {"Object": "model", "Light": "type"}
+# These keys have a default, but read as None while another key displaces them.
+DISPLACEABLE = {"Object.rotate", "Object.shape", "Light.rotate", "Camera.rotate", "Environment.color"}
 
 
-def core_stub() -> str:
-    generator = StubGen(_core, quiet=True)
-    generator.put(_core)
-    return "# mypy: disable-error-code=type-arg\n" + str(generator.get())
+def types_of(key: Any) -> tuple[str, str]:
+    read, given = (text.format(key.choices) for text in WIDER.get(key.name, TYPES[key.type]))
+    if key.takes_texture:
+        return "Texture" if key.type == "image" else f"{read} | Texture", f"Texture | {IMAGE}"
+    return read, given
 
 
-def stubs() -> dict[Path, str]:
-    texts = {PACKAGE / "_options.pyi": options_stub(), PACKAGE / "_core.pyi": core_stub()}
-    return {path: _tidied(HEADING + text, path) for path, text in texts.items()}
+def part_stub(core: Any, part: str) -> str:
+    keys = core.keys_by_part()[part]
+    defaults = getattr(core, part)().keys()
+    if part == "Camera":  # once placed, it has the defaults of an object
+        defaults |= {key.name: core.Object().keys()[key.name] for key in core.keys_by_part()["Placement"]}
+    text = f"class {part}Keys(Table):\n"
+    for key in filter(lambda key: key.is_attribute, keys):
+        may_be_none = defaults[key.name] is None or key.only_for or f"{part}.{key.name}" in DISPLACEABLE
+        text += f'    {key.name}: Key[{types_of(key)[0]}{" | None" if may_be_none else ""}]\n    """{key.doc}"""\n'
+
+    keywords = {key.name: f"{key.name}: {types_of(key)[1]} | None = ..." for key in keys}
+    if part == "Object":
+        keywords["model"] = "model: Model | PathLike | None = ..."
+    text += f"    def update(self, *, {', '.join(keywords.values())}) -> None: ...\n"
+    positional = [keywords.pop(POSITIONAL[part])] if part in POSITIONAL else []
+    return text + f"    def __init__({', '.join(['self', *positional, '*', *keywords.values()])}) -> None: ...\n"
 
 
-def _tidied(text: str, path: Path) -> str:
-    for action in (["check", "--fix-only", "--quiet"], ["format"]):
-        command = [sys.executable, "-m", "ruff", *action, "--stdin-filename", str(path)]
-        text = subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True).stdout
-    return text
+def keys_stub(core: Any) -> str:
+    text = IMPORTS + "class Options(TypedDict, total=False):\n"
+    for option in filter(lambda option: option.is_attribute, core.options()):
+        text += f'    {option.name}: {types_of(option)[1]} | None\n    """{option.doc}"""\n'
+    return text + "".join(part_stub(core, part) for part in core.keys_by_part() if hasattr(core, part))
 
 
 if __name__ == "__main__":
-    for file, content in stubs().items():
-        file.write_text(content)
+    package = Path(sys.argv[1])
+    sys.path.insert(0, str(package))  # the module alone, since the package needs NumPy
+    module = importlib.import_module("_core")
+    generator = StubGen(module, quiet=True)
+    generator.put(module)
+    (package / "_core.pyi").write_text(HEADING + generator.get())
+    (package / "_keys.pyi").write_text(HEADING + keys_stub(module))

@@ -1,6 +1,5 @@
 sfumato_layer(distributed
-  SOURCES checkpoint.cpp fingerprint.cpp merge.cpp rank_scheduler.cpp revision.cpp shard.cpp shard_bytes.cpp
-          shard_file.cpp
+  SOURCES checkpoint.cpp fingerprint.cpp merge.cpp pack.cpp rank_scheduler.cpp revision.cpp shard.cpp shard_file.cpp
   LINKS sfumato_adaptive)
 
 # xxHash is used as a header alone.

@@ -1,4 +1,4 @@
-// Plain records to bytes and back, for checkpoints and for messages between processes.
+// Plain records to bytes and back, for checkpoints, pickles and messages between processes.
 #pragma once
 
 #include <bit>
@@ -40,7 +40,7 @@ void put_array(std::string& bytes, std::span<const T> records) {
   bytes += bytes_of(records);
 }
 
-/// As an array of one.
+/// Appends a record as an array of one.
 template <Plain T>
 void put(std::string& bytes, const T& record) {
   put_array(bytes, std::span{&record, 1});
@@ -59,7 +59,11 @@ class ByteReader {
     copy_into(head, sizeof head);
     expect(head.record_size > 0 && head.record_size <= sizeof(T) && head.count <= rest_.size() / head.record_size);
     std::vector<T> records(head.count);
-    for (T& record : records) copy_into(record, head.record_size);
+    if (head.record_size == sizeof(T) && !records.empty()) {
+      copy_into(records.front(), records.size() * sizeof(T));
+    } else {
+      for (T& record : records) copy_into(record, head.record_size);
+    }
     return records;
   }
 

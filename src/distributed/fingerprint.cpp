@@ -7,59 +7,17 @@
 
 #include <algorithm>
 #include <ranges>
-#include <tuple>
 #include <unordered_map>
 #include <utility>
 
 #include "distributed/bytes.hpp"
 #include "io/file.hpp"
+#include "scene/schema/members.hpp"
 
 namespace sfumato {
 namespace {
 
-// Each list names all of a struct's fields, in order, or it does not compile: a new field cannot be forgotten here.
-#define SFUMATO_FIELDS(Type, ...)                                            \
-  auto fields_of(const Type& whole) {                                        \
-    const auto& [__VA_ARGS__] = whole;                                       \
-    return std::pair{std::string_view{#__VA_ARGS__}, std::tie(__VA_ARGS__)}; \
-  }
-
-SFUMATO_FIELDS(Size, width, height)
-SFUMATO_FIELDS(Bitmap, size, channels, precision, texels)
-SFUMATO_FIELDS(Texture, bitmap, srgb, channel, gain, bias, uv_set, uv_transform, wrap, nearest)
-SFUMATO_FIELDS(Textured<float>, factor, texture)
-SFUMATO_FIELDS(Textured<Color>, factor, texture)
-SFUMATO_FIELDS(Material, name, color, roughness, metallic, specular, specular_color, ior, transmission, thin,
-               attenuation_color, attenuation_distance, emission, emits_from_back, unlit, opacity, opacity_cutoff,
-               normal, clearcoat, clearcoat_roughness, clearcoat_normal, sheen, sheen_roughness, anisotropy,
-               anisotropy_rotation, iridescence, iridescence_thickness, iridescence_ior)
-SFUMATO_FIELDS(Lamp, type, color, strength, size, radius, cone, angle, visible)
-SFUMATO_FIELDS(FieldOfView, projection, height, aspect)
-SFUMATO_FIELDS(MorphTarget, positions, normals, tangents)
-SFUMATO_FIELDS(JointWeights, joints, weights)
-SFUMATO_FIELDS(Mesh, topology, indices, positions, normals, tangents, uvs, colors, radius, joint_sets, morph_targets)
-SFUMATO_FIELDS(Part, mesh, material, variant_materials)
-SFUMATO_FIELDS(Trs, translation, rotation, scale)
-SFUMATO_FIELDS(Node, name, parent, transform, matrix, parts, instances, skin, morph_weights, camera, lamp)
-SFUMATO_FIELDS(Skin, joints, inverse_bind_matrices)
-SFUMATO_FIELDS(Channel, node, property, interpolation, times, values)
-SFUMATO_FIELDS(Clip, name, channels)
-SFUMATO_FIELDS(Model, file, up, nodes, materials, skins, clips, variants)
-SFUMATO_FIELDS(Key, time, position, rotate, scale, look_at)
-SFUMATO_FIELDS(Placement, scale, rotate, position, look_at, up, velocity, spin, keys)
-SFUMATO_FIELDS(Camera, placement, projection, focal_length, sensor_width, view_width, f_stop, focus_distance, focus_on,
-               blades, shutter, shutter_curve, rolling_shutter, pivot, intrinsics, distortion, rvec, tvec)
-SFUMATO_FIELDS(Environment, color, map, strength, rotate)
-SFUMATO_FIELDS(Light, lamp, placement)
-SFUMATO_FIELDS(Shape, type, size)
-SFUMATO_FIELDS(Object, name, geometry, placement, material, clip, shadow_catcher)
-SFUMATO_FIELDS(Settings, size, filter, tonemap, exposure, transparent, background, passes, samples, noise, time,
-               adaptive, edge_threshold, mask, sampler, method, shadow_rays, gloss_rays, transmission_rays, lens,
-               without, bounces, denoise, clamp, studio, look, view, camera, clip, variant, at, frames, fps, turntable,
-               seed, threads, shard)
-SFUMATO_FIELDS(Scene, settings, camera, environment, materials, objects, lights)
-
-/// All of its bytes are its value.
+/// Whether a type has no padding and no pointers, so that its bytes can be digested as they are.
 template <class T>
 constexpr bool kIsFlat = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 template <class T, std::size_t N>
@@ -67,13 +25,6 @@ constexpr bool kIsFlat<std::array<T, N>> = kIsFlat<T>;
 
 std::uint64_t chain(std::uint64_t first, std::uint64_t second) {
   return digest_of(bytes_of(std::array{first, second}));
-}
-
-std::string_view take_name(std::string_view& list) {
-  list.remove_prefix(list.find_first_not_of(", "));
-  const std::string_view name = list.substr(0, list.find(','));
-  list.remove_prefix(name.size());
-  return name;
 }
 
 /// Digests any part of a scene.
@@ -118,7 +69,7 @@ class Digester {
     return known_[asset.get()] = digest;
   }
 
-  /// Of all that were met so far.
+  /// The digest of all the models, meshes and bitmaps that were met so far, in that order.
   [[nodiscard]] std::uint64_t assets() const { return assets_; }
 
  private:
@@ -134,22 +85,21 @@ class Digester {
     }
   }
 
-  template <class T>
-  auto of_fields(const T& whole) {
-    return std::apply([this](const auto&... field) { return std::array{this->of(field)...}; }, fields_of(whole).second);
-  }
-
+  /// A sum over the members that are not at their default, each digested with its name.
   template <class T>
   std::uint64_t of_struct(const T& whole) {
-    static const auto defaults = of_fields(T{});
-    const auto fields = of_fields(whole);
-    std::string_view names = fields_of(whole).first;
-    std::uint64_t digest = 0;
-    for (std::size_t i = 0; i < fields.size(); ++i) {
-      const std::string_view name = take_name(names);
-      if (fields[i] != defaults[i]) digest += chain(digest_of(name), fields[i]);
-    }
-    return digest;
+    static const std::vector<std::uint64_t> defaults = [this] {
+      std::vector<std::uint64_t> all;
+      schema::for_each_member(schema::defaults<T>(),
+                              [&](auto, const auto& member) { all.push_back(this->of(member)); });
+      return all;
+    }();
+    std::uint64_t sum = 0;
+    auto of_default = defaults.begin();
+    schema::for_each_member(whole, [&](std::string_view name, const auto& member) {
+      if (const std::uint64_t digest = this->of(member); digest != *of_default++) sum += chain(digest_of(name), digest);
+    });
+    return sum;
   }
 
   std::unordered_map<const void*, std::uint64_t> known_;
@@ -178,8 +128,8 @@ Fingerprint fingerprint_of(const Scene& given, const ResolvedScene& resolved_sce
     return print;
   };
   Fingerprint print = digest_parts(resolved_scene.scene);
-  const Fingerprint unstaged = digest_parts(given);
-  print.given = chain(chain(unstaged.settings, unstaged.scene), mask);
+  const Fingerprint without_studio = digest_parts(given);
+  print.given = chain(chain(without_studio.settings, without_studio.scene), mask);
   print.revisions = revisions_of(given);
   return print;
 }

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kLabelAttribute = "sfumatoShard";
 constexpr std::string_view kFirstLine = "version 1\n";
-constexpr std::string_view kOptionalLine = "revisions";  // a label that ends before it is of the first revisions
+constexpr std::string_view kOptionalLine = "revisions";  // labels of the first release end before this line
 
 /// One pixel of the file.
 struct Texel {
@@ -32,7 +32,7 @@ std::vector<std::string> channel_names(bool has_features) {
   return names;
 }
 
-/// The label has a line for each: its name, then its numbers.
+/// Visits the lines of the label in order. Each line is a name and then some numbers.
 template <class AnyFrame, class AnyData, class Visit>
 void for_each_line(AnyFrame& frame, AnyData& data, Visit visit) {
   visit("shard", data.job.shard);
@@ -51,38 +51,26 @@ void for_each_line(AnyFrame& frame, AnyData& data, Visit visit) {
   visit(kOptionalLine, data.job.revisions.transport, data.job.revisions.studio, data.job.given);
 }
 
+/// Visits each number of a value in the label's order. An optional is 0, or 1 and then its value.
 template <class T>
-constexpr bool kIsSmallInteger = std::is_enum_v<T> || std::is_same_v<T, bool>;
-
-/// An optional is 0, or 1 and its value.
-template <class T>
-void print(std::string& text, const T& value) {
-  if constexpr (kIsSmallInteger<T>) {
-    print(text, static_cast<int>(value));
-  } else if constexpr (std::is_arithmetic_v<T>) {
-    text += fmt::format(" {}", value);
-  } else if constexpr (std::ranges::range<T> && !requires { value.has_value(); }) {
-    for (const auto& item : value) print(text, item);
+void for_each_number(T& value, const auto& visit) {
+  if constexpr (requires { value.has_value(); }) {
+    bool is_there = value.has_value();
+    visit(is_there);
+    if constexpr (!std::is_const_v<T>) {
+      if (is_there && !value) value.emplace();
+    }
+    if (is_there) for_each_number(*value, visit);
+  } else if constexpr (std::ranges::range<T>) {
+    for (auto& item : value) for_each_number(item, visit);
   } else {
-    print(text, value.has_value());
-    if (value) print(text, *value);
+    visit(value);
   }
 }
 
-/// Takes what print() wrote off `text`. Returns whether it was there.
+/// The label holds flags and enumerators as small integers.
 template <class T>
-bool scan(std::string_view& text, T& value) {
-  if constexpr (kIsSmallInteger<T> || std::is_arithmetic_v<T>) {
-    const auto number = to_number<std::conditional_t<kIsSmallInteger<T>, std::uint8_t, T>>(take_word(text));
-    value = static_cast<T>(number.value_or(0));
-    return number.has_value();
-  } else if constexpr (std::ranges::range<T> && !requires { value.has_value(); }) {
-    return std::ranges::all_of(value, [&](auto& item) { return scan(text, item); });
-  } else {
-    bool is_there = false;
-    return scan(text, is_there) && (!is_there || scan(text, value.emplace()));
-  }
-}
+using LabelNumber = std::conditional_t<std::is_enum_v<T> || std::is_same_v<T, bool>, std::uint8_t, T>;
 
 void take_label(std::string_view bytes, const fs::path& file, Frame& frame, ShardData& data) {
   const std::string label = exr_attribute(bytes, kLabelAttribute, file);
@@ -91,10 +79,17 @@ void take_label(std::string_view bytes, const fs::path& file, Frame& frame, Shar
     throw Error{{{file}, "this part is of a later format", "merge it with the release of Sfumato that wrote it"}};
   }
   std::string_view rest = std::string_view{label}.substr(kFirstLine.size());
+  const auto cut_short = [&] { return damaged(file, "EXR", "its label is cut short"); };
+  const auto scan = [&]<class T>(T& into) {
+    const auto number = to_number<LabelNumber<T>>(take_word(rest));
+    if (!number) throw cut_short();
+    into = static_cast<T>(*number);
+  };
   for_each_line(frame, data, [&](std::string_view name, auto&... values) {
     const std::string_view word = take_word(rest);
     if (word.empty() && name == kOptionalLine) return;
-    if (word != name || !(scan(rest, values) && ...)) throw damaged(file, "EXR", "its label is cut short");
+    if (word != name) throw cut_short();
+    (for_each_number(values, scan), ...);
   });
 }
 
@@ -112,9 +107,10 @@ ShardData shard_data_of(const Film& film, const Fingerprint& job, const Settings
 void write_shard(const fs::path& file, const Frame& frame) {
   const ShardData& data = *frame.shard;
   std::string label{kFirstLine};
+  const auto print = [&]<class T>(T number) { label += fmt::format(" {}", static_cast<LabelNumber<T>>(number)); };
   for_each_line(frame, data, [&](std::string_view name, const auto&... values) {
     label += name;
-    (print(label, values), ...);
+    (for_each_number(values, print), ...);
     label += '\n';
   });
 

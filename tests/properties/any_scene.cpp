@@ -167,8 +167,6 @@ Settings any_settings() {
   return settings;
 }
 
-std::string to_text(const Entries& entries);
-
 std::string to_text(const Bitmap& bitmap) {
   const std::span texels{reinterpret_cast<const float*>(bitmap.texels.data()), bitmap.texels.size() / sizeof(float)};
   return fmt::format("{}x{} texels {}", bitmap.size.width, bitmap.size.height, texels);
@@ -186,19 +184,13 @@ std::string to_text(const Asset& asset) {
                      node.instances.size());
 }
 
-std::string to_text(const Entries& entries) {
+std::string to_text(const Value& value) {
+  if (value.asset) return to_text(*value.asset);
+  if (value.kind != Value::Kind::kList && value.kind != Value::Kind::kTable) return value.text();
   std::vector<std::string> parts;
-  for (const Entry& entry : entries) {
-    const auto add = [&](const std::string& text) {
-      parts.push_back(entry.key.empty() ? text : entry.key + "=" + text);
-    };
-    if (const auto* list = std::get_if<Entry::List>(&entry.data)) add(to_text(list->items));
-    if (const auto* table = std::get_if<Entry::Table>(&entry.data)) add(to_text(table->entries));
-    if (const auto* asset = std::get_if<Asset>(&entry.data)) add(to_text(*asset));
-    if (const auto* word = std::get_if<std::string>(&entry.data)) add(*word);
-    if (const auto* real = std::get_if<double>(&entry.data)) add(fmt::format("{:g}", *real));
-    if (const auto* whole = std::get_if<std::int64_t>(&entry.data)) add(fmt::to_string(*whole));
-    if (const auto* flag = std::get_if<bool>(&entry.data)) add(fmt::to_string(*flag));
+  for (const Value& item : value.items) {
+    if (item.kind == Value::Kind::kUnset) continue;
+    parts.push_back((value.kind == Value::Kind::kTable ? item.key + "=" : "") + to_text(item));
   }
   return fmt::format("[{}]", fmt::join(parts, ", "));
 }

@@ -50,7 +50,7 @@ def test_numbers_come_back_bit_for_bit():
     ball = Object(shape="sphere")
     for position in random.normal(size=(100, 3)) * 10.0 ** random.integers(-30, 11, (100, 3)):
         ball.position = position
-        ball.name = "ball"  # which reads all its keys again
+        ball.name = "ball"  # which must leave the other keys alone
         assert ball.position == tuple(position)
 
 
@@ -71,6 +71,18 @@ def test_a_key_displaces_what_it_contradicts_and_none_restores_the_default():
     assert thing.shape is None
     thing.shape = "disk"
     assert thing.model is None
+
+
+def test_a_new_kind_keeps_the_keys_that_it_shares_with_the_old():
+    thing = Object(shape="box", size=(2, 3, 4))
+    thing.shape = "plane"
+    assert thing.size == (2, 4)
+    light = Light("disk", radius=2)
+    light.type = "sphere"
+    assert light.radius == 2
+    light.type = "sun"
+    light.type = "disk"
+    assert light.radius == 0.5
 
 
 def test_a_refused_edit_changes_nothing():

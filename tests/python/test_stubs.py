@@ -1,10 +1,8 @@
-import ast
 import inspect
-import os
-import runpy
+import re
 
+import mypy.api
 import pytest
-from python_scenes import ROOT
 
 import sfumato
 from sfumato._table import Key
@@ -17,15 +15,30 @@ PARTS = [
     sfumato.Object(shape="box"),
     sfumato.Light("sun"),
 ]
+TYPED = """\
+from sfumato import Camera, Environment, Light, Material, Object, Scene, Settings, render
+gold = Material(color="#ffd080", metallic=1, roughness={"file": "oak.png"})
+ball = Object(shape="sphere", radius=2, material=gold)
+fox = Object("fox.glb", up_axis="z", position=(0, 1, 0))
+sun = Light("sun", strength=3)
+ior: float = gold.ior
+Material(roughnes=0.5)  # call-arg
+Camera(fstop=2)  # call-arg
+Environment(colour=1)  # call-arg
+Settings(sampler="sobel")  # arg-type
+Light("sunn")  # arg-type
+Object(shape="box", sise=2)  # call-arg
+gold.update(metalic=1)  # call-arg
+ball.radios = 2  # attr-defined
+render(Scene(), sample=4)  # call-arg
+"""
 
 
-def test_the_stubs_are_those_of_the_module():
-    for file, text in runpy.run_path(ROOT / "python/tools/stubs.py")["stubs"]().items():
-        if os.environ.get("SFUMATO_UPDATE_DOCS"):
-            file.write_text(text)
-        assert ast.unparse(ast.parse(file.read_text())) == ast.unparse(ast.parse(text)), (
-            "run ./dev python python/tools/stubs.py"
-        )
+def test_mypy_catches_each_typo_and_nothing_else(tmp_path):
+    report, _, _ = mypy.api.run(["--config-file=", "--strict", f"--cache-dir={tmp_path}", "-c", TYPED])
+    found = re.findall(r"^<string>:(\d+): error: .*\[([\w-]+)\]$", report, re.MULTILINE)
+    lines = enumerate(TYPED.splitlines(), 1)
+    assert found == [(str(number), line.split("  # ")[1]) for number, line in lines if "  # " in line], report
 
 
 @pytest.mark.parametrize("part", PARTS, ids=lambda part: type(part).__name__)

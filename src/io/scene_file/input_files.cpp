@@ -8,8 +8,8 @@
 
 #include "io/model/udim.hpp"
 #include "io/scene_file/named_file.hpp"
+#include "io/scene_file/read_part.hpp"
 #include "io/scene_file/scene_tree.hpp"
-#include "io/scene_file/settings_table.hpp"
 #include "scene/animation/timeline.hpp"
 #include "util/stop.hpp"
 
@@ -31,14 +31,14 @@ std::string in_real_folder(const fs::path& file) {
   return missing ? "" : (folder / file.filename()).string();
 }
 
-std::optional<double> time_limit_in(const scene_file::Value& tree) {
-  const auto render = std::ranges::find(tree.items, "render", &scene_file::Value::key);
+std::optional<double> time_limit_in(const Value& tree) {
+  const auto render = std::ranges::find(tree.items, "render", &Value::key);
   if (render == tree.items.end()) return std::nullopt;
-  scene_file::Table table{*render};
-  table.allow_one_of("frames", "turntable");
-  Scene scene;
-  read_options(table, "render", scene);
-  return seconds_for_all_frames(scene.settings);
+  scene_file::AssetCache cache;
+  scene_file::Assets assets{cache};
+  Settings settings;
+  read_part(scene_file::Table{*render}, settings, assets);
+  return seconds_for_all_frames(settings);
 }
 
 }  // namespace
@@ -49,7 +49,7 @@ void InputFiles::add(const fs::path& input, const std::vector<Override>& overrid
   std::set<scene_file::FileName> names;
   scene_file::Folders allowed;
   try {
-    scene_file::Value tree = scene_file::tree_of(input);
+    Value tree = scene_file::tree_of(input);
     const auto gather = [&] {
       names.merge(scene_file::file_names_in(tree));
       allowed = scene_file::allowed_folders(tree);
@@ -57,7 +57,7 @@ void InputFiles::add(const fs::path& input, const std::vector<Override>& overrid
     // A file that an override displaces is still one that the scene file names.
     gather();
     for (const Override& change : overrides) {
-      scene_file::apply_or_add(change, tree);
+      scene_file::apply_override(change, tree);
       gather();
     }
     if (control.obeys_time) stop.seconds = time_limit_in(tree);

@@ -1,100 +1,125 @@
+// From the parts of a scene to the values of their keys: the reverse of read_part.cpp.
 #include <fmt/format.h>
 
 #include "io/parse.hpp"
-#include "io/scene_file/settings_table.hpp"
-#include "io/scene_file/to_data.hpp"
+#include "io/scene_file/read_part.hpp"
 
 namespace sfumato {
-
-double scene_file::widened(float number) { return to_number<double>(fmt::to_string(number)).value_or(number); }
-
+namespace scene_file {
 namespace {
 
-using scene_file::to_data;
+template <class Struct>
+void add_keys(Value& table, const Struct& part, std::string_view kind = "");
 
-Entry::Data only_if(bool applies, const Entry::Data& data) { return applies ? data : Entry::Data{}; }
-
-Entries joined(Entries first, const Entries& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
+Value asset_value(Asset asset) {
+  return {.kind = Value::Kind::kAsset, .asset = std::make_shared<const Asset>(std::move(asset))};
 }
 
-Entries keys_of(const Key& key) {
-  Entries entries{{"time", key.time},
-                  {"position", to_data(key.position)},
-                  {"rotate", to_data(key.rotate)},
-                  {"scale", to_data(key.scale)},
-                  {"look_at", to_data(key.look_at)}};
-  std::erase_if(entries, [](const Entry& entry) { return std::holds_alternative<std::monostate>(entry.data); });
-  return entries;
+/// What is empty or infinite is unset.
+template <class T>
+Value to_value(const T& member) {
+  using enum Value::Kind;
+  if constexpr (Named<T>) {
+    return to_value(name_of(member));
+  } else if constexpr (std::is_integral_v<T>) {
+    return {.kind = std::is_same_v<T, bool> ? kFlag : kInteger, .number = static_cast<double>(member)};
+  } else if constexpr (std::is_same_v<T, double>) {
+    return {.kind = std::isfinite(member) ? kNumber : kUnset, .number = member};
+  } else if constexpr (std::is_same_v<T, float>) {  // as the double with the same digits, so that 0.8f is 0.8
+    return to_value(to_number<double>(fmt::to_string(member)).value_or(member));
+  } else if constexpr (std::is_convertible_v<T, std::string>) {
+    return {.kind = member.empty() ? kUnset : kWord, .word = member};
+  } else if constexpr (std::is_same_v<T, Size>) {
+    return to_value(std::array{member.width, member.height});
+  } else if constexpr (std::is_same_v<T, Key>) {
+    Value table;
+    add_keys(table, member);
+    std::erase_if(table.items, [](const Value& item) { return item.kind == Value::Kind::kUnset; });
+    return table;
+  } else if constexpr (requires { member.texture; }) {
+    if (!member.texture) return to_value(member.factor);
+    Value table{.items = {asset_value(*member.texture), to_value(member.factor)}};
+    table.items[0].key = "file";
+    table.items[1].key = "factor";
+    return table;
+  } else if constexpr (requires { member.use_count(); }) {
+    return member ? asset_value(member) : Value{kUnset};
+  } else if constexpr (requires { member.has_value(); }) {
+    return member ? to_value(*member) : Value{kUnset};
+  } else {
+    Value list{kList};
+    for (const auto& item : member) list.items.push_back(to_value(item));
+    return list;
+  }
 }
 
-Entries keys_of(const Placement& placement) {
-  Entry::List keys;
-  for (const Key& key : placement.keys) keys.items.push_back({.data = Entry::Table{keys_of(key)}});
-  return {{"position", to_data(placement.position)},
-          {"rotate", only_if(!placement.look_at, to_data(placement.rotate))},
-          {"scale", to_data(placement.scale)},
-          {"look_at", to_data(placement.look_at)},
-          {"up", to_data(placement.up)},
-          {"velocity", to_data(placement.velocity)},
-          {"spin", to_data(placement.spin)},
-          {"keys", keys}};
+void add_key(Value& table, const schema::Row& row, Value value, std::string_view kind) {
+  if (row.traits.at_load) return;
+  const bool lacks_image = row.traits.texels == schema::Texels::kNormals && value.kind != Value::Kind::kTable;
+  if (lacks_image || !row.applies_to(kind)) value = {Value::Kind::kUnset};
+  value.key = row.key();
+  if (value.kind == Value::Kind::kList) {
+    for (Value& item : value.items) item.key = value.key;
+  }
+  table.items.push_back(std::move(value));
+}
+
+template <class Struct>
+void add_keys(Value& table, const Struct& part, std::string_view kind) {
+  schema::for_each_field<Struct>([&](const auto& field) { add_key(table, field, to_value(part.*field.member), kind); });
+}
+
+void unset_key(Value& table, const std::string& key) {
+  *std::ranges::find(table.items, key, &Value::key) = {Value::Kind::kUnset, key};
+}
+
+void add_part(Value& table, const auto& part) { add_keys(table, part); }
+
+void add_part(Value& table, const Placement& placement) {
+  add_keys(table, placement);
+  if (placement.look_at) unset_key(table, "rotate");
+}
+
+void add_part(Value& table, const Camera& camera) {
+  add_part(table, camera.placement.value_or(Placement{}));
+  if (!camera.placement) {
+    for (Value& item : table.items) item = {Value::Kind::kUnset, item.key};
+  }
+  add_keys(table, camera);
+}
+
+void add_part(Value& table, const Environment& environment) {
+  add_keys(table, environment);
+  if (environment.map) unset_key(table, "color");
+}
+
+void add_part(Value& table, const Object& object) {
+  const schema::GeometryKeys geometry = geometry_keys_of(object);
+  add_keys(table, object);
+  add_keys(table, geometry, geometry.shape ? name_of(*geometry.shape) : "model");
+  add_part(table, object.placement);
+}
+
+void add_part(Value& table, const Light& light) {
+  add_keys(table, light.lamp, name_of(light.lamp.type));
+  add_part(table, light.placement);
 }
 
 }  // namespace
+}  // namespace scene_file
 
-Entries keys_of(const Settings& settings) {
-  const Scene scene{.settings = settings};
-  return joined(scene_file::option_values("image", scene), scene_file::option_values("render", scene));
+template <class Part>
+Value keys_of(const Part& part) {
+  Value table;
+  scene_file::add_part(table, part);
+  return table;
 }
 
-Entries keys_of(const Camera& camera) {
-  Entries placing = keys_of(camera.placement.value_or(Placement{}));
-  for (Entry& entry : placing) entry.data = only_if(camera.placement.has_value(), entry.data);
-  return joined(joined(placing, scene_file::option_values("camera", {.camera = camera})),
-                {{"focus_distance", to_data(camera.focus_distance)},
-                 {"focus_on", to_data(camera.focus_on)},
-                 {"pivot", to_data(camera.pivot)}});
-}
-
-Entries keys_of(const Environment& environment) {
-  return {{"color", only_if(!environment.map, to_data(environment.color))},
-          {"file", only_if(environment.map != nullptr, Asset{environment.map})},
-          {"strength", to_data(environment.strength)},
-          {"rotate", environment.rotate}};
-}
-
-Entries keys_of(const Object& object) {
-  using enum ShapeType;
-  const auto* model = std::get_if<std::shared_ptr<const Model>>(&object.geometry);
-  const Shape shape = model != nullptr ? Shape{} : std::get<Shape>(object.geometry);
-  const auto [x, y, z] = shape.size;
-  const bool is_round = shape.type != kPlane && shape.type != kBox;
-  return joined({{"name", only_if(!object.name.empty(), object.name)},
-                 {"file", model != nullptr ? Entry::Data{Asset{*model}} : Entry::Data{}},
-                 {"shape", only_if(model == nullptr, to_data(shape.type))},
-                 {"radius", only_if(model == nullptr && is_round, x / 2)},
-                 {"height", only_if(shape.type == kCylinder, y)},
-                 {"size", only_if(!is_round, shape.type == kBox ? to_data(shape.size) : to_data(Double2{x, z}))},
-                 {"material", to_data(object.material)},
-                 {"clip", to_data(object.clip)},
-                 {"shadow_catcher", object.shadow_catcher}},
-                keys_of(object.placement));
-}
-
-Entries keys_of(const Light& light) {
-  using enum LightType;
-  const Lamp& lamp = light.lamp;
-  return joined({{"type", to_data(lamp.type)},
-                 {"color", to_data(lamp.color)},
-                 {"strength", to_data(lamp.strength)},
-                 {"visible", lamp.visible},
-                 {"size", only_if(lamp.type == kRectangle, to_data(lamp.size))},
-                 {"radius", only_if(lamp.type == kDisk || lamp.type == kSphere, to_data(lamp.radius))},
-                 {"angle", only_if(lamp.type == kSun, to_data(lamp.angle))},
-                 {"cone", only_if(lamp.type == kSpot, to_data(lamp.cone))}},
-                keys_of(light.placement));
-}
+template Value keys_of(const Settings&);
+template Value keys_of(const Camera&);
+template Value keys_of(const Environment&);
+template Value keys_of(const Material&);
+template Value keys_of(const Object&);
+template Value keys_of(const Light&);
 
 }  // namespace sfumato

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "io/scene_file/convert.hpp"
-#include "io/scene_file/material.hpp"
 
 namespace sfumato::scene_file {
 namespace {

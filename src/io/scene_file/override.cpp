@@ -1,5 +1,3 @@
-#include "io/scene_file/override.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,8 +5,8 @@
 
 #include "io/parse.hpp"
 #include "io/scene_file/convert.hpp"
-#include "io/scene_file/toml_check.hpp"
-#include "io/scene_file/toml_tree.hpp"
+#include "io/scene_file/scene_tree.hpp"
+#include "io/scene_file/toml.hpp"
 #include "sfumato/options.hpp"
 #include "util/suggest.hpp"
 
@@ -31,7 +29,7 @@ std::vector<std::string> steps_of(std::string_view key) {
   return steps;
 }
 
-/// An item by its number or its `name`. The number after the last adds one.
+/// Finds an item by its number or its `name`. The number after the last adds one.
 Value& list_item(Value& list, const std::string& step, const Place& place) {
   if (const auto index = to_number<std::size_t>(step)) {
     if (*index > list.items.size()) {
@@ -107,7 +105,15 @@ void apply_override(const Override& change, Value& root) {
   if (change.value == "unset") return unset(root, steps, place);
   Value* target = &root;
   for (const std::string& step : steps) target = &child(*target, step, place);
-  *target = value_of(change, target->key, place);
+  Value value = value_of(change, target->key, place);
+  const Option* option = find_option(steps.back());
+  const bool was_given = target->place.source != place.source;
+  if (was_given && option != nullptr && option->repeats && steps.front() == option->table) {
+    Value all{Value::Kind::kList, target->key, "", {}, place, place};
+    for (const Value* given : {target, &value}) std::ranges::copy(as_list(*given), std::back_inserter(all.items));
+    value = std::move(all);
+  }
+  *target = std::move(value);
 }
 
 }  // namespace sfumato::scene_file

@@ -7,10 +7,9 @@
 #include "io/model/formats.hpp"
 #include "io/scene_file/convert.hpp"
 #include "io/scene_file/named_file.hpp"
-#include "io/scene_file/override.hpp"
-#include "io/scene_file/read_scene.hpp"
+#include "io/scene_file/read_part.hpp"
 #include "io/scene_file/scene_tree.hpp"
-#include "io/scene_file/write_toml.hpp"
+#include "io/scene_file/toml.hpp"
 #include "scene/animation/timeline.hpp"
 #include "util/resources.hpp"
 #include "util/stop.hpp"
@@ -20,7 +19,6 @@ namespace {
 
 using scene_file::FileName;
 using scene_file::Stamp;
-using scene_file::Value;
 
 /// A file that the scene names, with the versions that it and its sidecars had before they were read.
 struct Watch {
@@ -28,7 +26,7 @@ struct Watch {
 
   scene_file::NamedFile file;
   scene_file::Stamps stamps = file.stamps();
-  bool is_named = false;  ///< By this version of the scene file.
+  bool is_named = false;  ///< Whether this version of the scene file names it.
 };
 
 }  // namespace
@@ -48,8 +46,8 @@ struct SceneSource::State {
 };
 
 void SceneSource::State::watch_files_in(Value& tree) {
-  const scene_file::Folders allowed = allowed_folders(tree);
-  std::set<FileName> names = file_names_in(tree);
+  const scene_file::Folders allowed = scene_file::allowed_folders(tree);
+  std::set<FileName> names = scene_file::file_names_in(tree);
   if (holds_whole_scene(file)) names.insert({file, true});
   for (const FileName& name : names) {
     auto watch = watches.find(name);
@@ -67,7 +65,7 @@ Scene SceneSource::State::read(const std::vector<Override>& overrides, const War
   if (!parsed) parsed = scene_file::tree_of(file);
   tree = *parsed;
   if (is_whole_scene) tree.items.clear();  // so that it holds only the overrides
-  for (const Override& change : overrides) apply_or_add(change, tree);
+  for (const Override& change : overrides) scene_file::apply_override(change, tree);
   if (is_watched) watch_files_in(tree);
 
   std::optional<UpAxis> up;
@@ -77,7 +75,7 @@ Scene SceneSource::State::read(const std::vector<Override>& overrides, const War
     scene_file::apply_override({"object.0.up_axis", name_of(*up)}, tree);
   }
 
-  scene_file::Assets assets{cache, allowed_folders(tree)};
+  scene_file::Assets assets{cache, scene_file::allowed_folders(tree)};
   scene_file::Table root{tree};
   Scene scene;
   scene_file::read_scene(root, scene, assets, warn);
@@ -87,8 +85,8 @@ Scene SceneSource::State::read(const std::vector<Override>& overrides, const War
   const auto read_files = [&] {
     if (!is_whole_scene) return assets.read_all(warn);
     // The overrides have given the limits on threads and time. Now they are read again, over the file's own scene.
-    scene = read_whole_scene(file, warn, allowed_folders(tree));
-    scene_file::Assets of_overrides{cache, allowed_folders(tree)};
+    scene = read_whole_scene(file, warn, scene_file::allowed_folders(tree));
+    scene_file::Assets of_overrides{cache, scene_file::allowed_folders(tree)};
     scene_file::read_scene(root, scene, of_overrides, [](const Diagnostic&) {});
     of_overrides.read_all(warn);
   };

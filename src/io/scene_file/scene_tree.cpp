@@ -6,8 +6,7 @@
 
 #include "io/file.hpp"
 #include "io/scene_file/convert.hpp"
-#include "io/scene_file/override.hpp"
-#include "io/scene_file/toml_tree.hpp"
+#include "io/scene_file/toml.hpp"
 
 namespace sfumato::scene_file {
 namespace {
@@ -28,18 +27,6 @@ Value tree_of_toml(const std::filesystem::path& file) {
   return parse_toml(std::make_shared<const Source>(Source{file, std::move(text)}));
 }
 
-/// The key `render.allow`, as a list; null if there is none.
-Value* allow_list(Value& tree) {
-  const auto render = std::ranges::find(tree.items, "render", &Value::key);
-  if (render == tree.items.end()) return nullptr;
-  const auto allow = std::ranges::find(render->items, "allow", &Value::key);
-  if (allow == render->items.end()) return nullptr;
-  if (allow->kind != Value::Kind::kList) {
-    *allow = Value{Value::Kind::kList, allow->key, "", {*allow}, allow->place, allow->key_place};
-  }
-  return &*allow;
-}
-
 }  // namespace
 
 bool is_scene_file(const std::filesystem::path& input) { return extension_of(input) == ".toml"; }
@@ -48,18 +35,13 @@ Value tree_of(const std::filesystem::path& input) {
   return is_scene_file(input) ? tree_of_toml(input) : tree_of_model(input);
 }
 
-void apply_or_add(const Override& change, Value& tree) {
-  const Value* before = key_for(change) == "render.allow" ? allow_list(tree) : nullptr;
-  const std::vector<Value> earlier = before != nullptr ? before->items : std::vector<Value>{};
-  apply_override(change, tree);
-  if (Value* after = allow_list(tree)) after->items.insert(after->items.begin(), earlier.begin(), earlier.end());
-}
-
-Folders allowed_folders(Value& tree) {
+Folders allowed_folders(const Value& tree) {
+  const auto render = std::ranges::find(tree.items, "render", &Value::key);
+  if (render == tree.items.end()) return {};
+  const auto allow = std::ranges::find(render->items, "allow", &Value::key);
+  if (allow == render->items.end()) return {};
   Folders folders;
-  const Value* list = allow_list(tree);
-  if (list == nullptr) return folders;
-  for (const Value& item : list->items) {
+  for (const Value& item : as_list(*allow)) {
     read(&item, folders.emplace_back());
     if (std::error_code ignored; !std::filesystem::is_directory(folders.back(), ignored)) {
       fail(item.place, fmt::format("there is no folder '{}'", folders.back().string()), "check the path");

@@ -16,10 +16,14 @@ bool is_scene_file(const std::filesystem::path& input);
 /// A bare model gives the tree of a scene file with one object.
 Value tree_of(const std::filesystem::path& input);
 
-/// An override of `allow` adds to the folders, where others replace a value.
-void apply_or_add(const Override& change, Value& tree);
+/// The full key that an option's name stands for. Other keys stand for themselves.
+std::string key_for(const Override& change);
 
-/// Those of `render.allow`. Fails at one that does not exist.
-Folders allowed_folders(Value& tree);
+/// Puts the override's value into the tree, and makes any tables and lists on the way to it. It replaces the value that
+/// is there, unless its option repeats.
+void apply_override(const Override& change, Value& root);
+
+/// The folders of `render.allow`. Fails at one that does not exist.
+Folders allowed_folders(const Value& tree);
 
 }  // namespace sfumato::scene_file

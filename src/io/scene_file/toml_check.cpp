@@ -1,11 +1,10 @@
-#include "io/scene_file/toml_check.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "io/parse.hpp"
+#include "io/scene_file/toml.hpp"
 
 namespace sfumato::scene_file {
 namespace {

@@ -1,16 +1,14 @@
-#include "io/scene_file/toml_tree.hpp"
-
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
-#include "io/scene_file/toml_check.hpp"
+#include "io/scene_file/toml.hpp"
 
 namespace sfumato::scene_file {
 namespace {
 
-/// That of a path. Finding the nearest name to a misspelt one takes time by its length.
+/// A word may be as long as a path. The bound keeps the search for the nearest name to a misspelt one short.
 constexpr std::size_t kLongestWord = 4096;
-/// Each item of a list has a copy of its key, to be named by.
+/// Each item of a list holds a copy of the list's key for messages, cut to this length.
 constexpr std::size_t kLongestListKey = 64;
 
 Place place_of(const toml::source_region& region, const std::shared_ptr<const Source>& source) {
@@ -19,7 +17,7 @@ Place place_of(const toml::source_region& region, const std::shared_ptr<const So
   return {source, static_cast<int>(line), static_cast<int>(column), static_cast<int>(length)};
 }
 
-/// Numbers come back from their words bit for bit.
+/// A number is written with enough digits to be read back bit for bit.
 std::string word_of(const toml::node& node, const Place& place) {
   if (const auto* text = node.as_string()) return text->get();
   if (const auto* flag = node.as_boolean()) return fmt::to_string(flag->get());

@@ -9,6 +9,11 @@
 #include "sfumato/load.hpp"
 #include "util/suggest.hpp"
 
+std::string sfumato::Value::text() const {
+  if (kind == Kind::kFlag) return fmt::to_string(number != 0);
+  return kind == Kind::kInteger || kind == Kind::kNumber ? fmt::to_string(number) : word;
+}
+
 namespace sfumato::scene_file {
 namespace {
 
@@ -16,14 +21,15 @@ namespace {
 constexpr std::size_t kLongestLineShown = 400;
 
 std::string describe(const Value& value) {
-  if (value.kind == Value::Kind::kWord) return fmt::format("'{}'", value.word);
   if (value.kind == Value::Kind::kAsset) return value.asset->index() == 0 ? "a model" : "a picture";
-  return value.kind == Value::Kind::kList ? fmt::format("a list of {}", value.items.size()) : "a table";
+  if (value.kind == Value::Kind::kList) return fmt::format("a list of {}", value.items.size());
+  return value.kind == Value::Kind::kTable ? "a table" : fmt::format("'{}'", value.text());
 }
 
 }  // namespace
 
 Location locate(const Place& place) {
+  if (!place.source) return {};
   const Source& source = *place.source;
   if (source.is_override) return {source.name};
 
@@ -37,7 +43,7 @@ Location locate(const Place& place) {
 
 void fail(const Place& place, std::string problem, std::string remedy) {
   const Diagnostic diagnostic{locate(place), std::move(problem), std::move(remedy)};
-  if (place.source->is_override) throw UsageError{diagnostic};
+  if (!place.source || place.source->is_override) throw UsageError{diagnostic};
   throw Error{diagnostic};
 }
 
@@ -45,9 +51,12 @@ void fail_as_not(const Value& value, std::string_view wanted, std::string remedy
   fail(value.place, fmt::format("'{}' must be {}, not {}", value.key, wanted, describe(value)), std::move(remedy));
 }
 
-Table::Table(const Value& table) {
+Table::Table(const Value& table) : table_(table) {
   if (table.kind != Value::Kind::kTable) fail_as_not(table, "a table", "write it as [NAME], or as { key = value }");
-  for (const Value& item : table.items) entries_.push_back(&item);
+  for (const Value& item : table.items) {
+    entries_.push_back(&item);
+    if (item.kind == Value::Kind::kUnset) cleared_.push_back(item.key);
+  }
 }
 
 const Value* Table::find(std::string_view key) {
@@ -57,25 +66,32 @@ const Value* Table::find(std::string_view key) {
 
 const Value* Table::find_if(bool applies, std::string_view key, std::string_view owner) {
   if (applies) return find(key);
-  const Value* value = entry(key);
-  if (value != nullptr && !value->is_carried()) {
-    fail(value->key_place, fmt::format("'{}' does not apply to {}", key, owner), "remove it");
-  }
-  std::erase(entries_, value);
+  if (has(key)) fail(entry(key)->key_place, fmt::format("'{}' does not apply to {}", key, owner), "remove it");
+  std::erase_if(entries_, [&](const Value* unset) { return unset->key == key; });
   return nullptr;
 }
 
 void Table::allow_one_of(std::string_view first, std::string_view second) {
-  const Value* a = entry(first);
-  const Value* b = entry(second);
-  if (a == nullptr || b == nullptr || a->word == "false" || b->word == "false") return;
-  if (a->is_carried() && b->is_carried()) return;
+  const auto given = [&](std::string_view key) {
+    return has(key) && entry(key)->text() != "false" ? entry(key) : nullptr;
+  };
+  const Value* a = given(first);
+  const Value* b = given(second);
+  if (a != nullptr) cleared_.push_back(second);
+  if (b != nullptr) cleared_.push_back(first);
+  if (a == nullptr || b == nullptr) return;
   if (a->is_override() == b->is_override()) {
     fail(b->key_place, fmt::format("'{}' and '{}' cannot both be given", first, second), "remove one of them");
   }
   const Value* displaced = a->is_override() ? b : a;
   displaced->is_displaced = true;
   std::erase(entries_, displaced);
+}
+
+void Table::refuse_as_misplaced(std::string_view key, std::string_view home) const {
+  if (!has(key)) return;
+  fail(entry(key)->key_place, fmt::format("'{}' is not a key of [{}]", key, table_.key),
+       fmt::format("put it under [{}]", home));
 }
 
 void Table::refuse_unknown_keys() const {
@@ -88,7 +104,7 @@ void Table::refuse_unknown_keys() const {
 
 const Value* Table::entry(std::string_view key) const {
   const auto found = std::ranges::find(entries_, key, &Value::key);
-  return found == entries_.end() ? nullptr : *found;
+  return found == entries_.end() || (*found)->kind == Value::Kind::kUnset ? nullptr : *found;
 }
 
 }  // namespace sfumato::scene_file

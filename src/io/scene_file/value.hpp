@@ -1,9 +1,7 @@
-// The tree that a scene file and its overrides are both turned into.
+// Looking up keys in the tree of Values, and reporting faults at their place.
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
-#include <memory>
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,44 +11,10 @@
 
 namespace sfumato::scene_file {
 
-/// A scene file, one override, or one side of an edit: the keys that a part had, or the changes to them.
-struct Source {
-  std::filesystem::path name{};
-  std::string text{};
-  bool is_override = false;
-  bool is_edit = false;  ///< Edits come in any order, so what keys need of each other waits until the render.
-};
+using Place = Value::Place;
+using Source = Value::Source;
 
-struct Place {
-  std::shared_ptr<const Source> source{};
-  int line = 0;
-  int column = 0;
-  int length = 0;
-};
-
-/// Numbers, flags and strings are all words, as they are on a command line. The key decides how a word is read.
-struct Value {
-  enum class Kind : std::uint8_t { kWord, kList, kTable, kAsset };
-
-  Kind kind = Kind::kTable;
-  std::string key{};  ///< The items of a list have the list's.
-  std::string word{};
-  std::vector<Value> items{};
-  Place place{};
-  Place key_place{};
-  std::shared_ptr<const Asset> asset{};
-
-  // Noted as the tree is read, for write_toml().
-  mutable bool is_displaced = false;     ///< By an override that contradicts it.
-  mutable std::filesystem::path file{};  ///< What the word names, if it is a path.
-
-  [[nodiscard]] bool is_override() const { return place.source->is_override; }
-  [[nodiscard]] bool is_edit() const { return place.source->is_edit; }
-  /// Whether the part had it before an edit. It is not checked again, and is dropped if it no longer applies.
-  [[nodiscard]] bool is_carried() const { return is_edit() && !is_override(); }
-};
-
-/// Whether the value is an asset of this type.
+/// Copies the value to `into` if it is an asset of that type, and returns whether it is.
 template <class T>
 bool take_asset(const Value& value, T& into) {
   const T* held = std::get_if<T>(value.asset.get());
@@ -60,7 +24,7 @@ bool take_asset(const Value& value, T& into) {
 
 Location locate(const Place& place);
 
-/// Throws UsageError if the place is in an override, and otherwise Error.
+/// Throws UsageError if the place is in an override or an edit, and otherwise Error.
 [[noreturn]] void fail(const Place& place, std::string problem, std::string remedy);
 
 /// Fails because the value is not `wanted`, such as "a number".
@@ -71,22 +35,38 @@ class Table {
  public:
   explicit Table(const Value& table);
 
-  /// Null if there is none. The key must outlive the table.
+  [[nodiscard]] const Place& place() const { return table_.place; }
+  /// The place of a key's value, or of the table if it has no such key.
+  [[nodiscard]] const Place& place_of(std::string_view key) const { return has(key) ? entry(key)->place : place(); }
+  [[nodiscard]] bool is_edit() const { return table_.is_edit(); }
+  [[nodiscard]] bool has(std::string_view key) const { return entry(key) != nullptr; }
+
+  /// Whether the key goes back to its default, because it is given as unset or another key displaces it.
+  [[nodiscard]] bool clears(std::string_view key) const { return !has(key) && std::ranges::count(cleared_, key) > 0; }
+
+  /// Whether keys that belong under `[name]` may be here. An edit takes those of all tables.
+  [[nodiscard]] bool may_hold(std::string_view name) const { return name.empty() || is_edit() || name == table_.key; }
+
+  /// Marks the key as known, and returns its value or null. The key must outlive the table.
   const Value* find(std::string_view key);
 
   /// As find() where the key `applies`; elsewhere it is a fault to give the key to `owner`, such as "a sphere".
   const Value* find_if(bool applies, std::string_view key, std::string_view owner);
 
-  /// Fails if both keys are given, unless just one is an override: then the other is dropped. A flag that is
-  /// false contradicts nothing.
+  /// Fails if both keys are given, unless just one is an override: then the other is dropped. The key that is left
+  /// clears the other. A flag that is false contradicts nothing.
   void allow_one_of(std::string_view first, std::string_view second);
 
+  /// Fails if the key is given, and says that it belongs under `[home]`.
+  void refuse_as_misplaced(std::string_view key, std::string_view home) const;
   void refuse_unknown_keys() const;
 
  private:
   [[nodiscard]] const Value* entry(std::string_view key) const;
 
+  const Value& table_;
   std::vector<const Value*> entries_;
+  std::vector<std::string_view> cleared_;
   std::vector<std::string_view> known_;
 };
 

@@ -1,5 +1,3 @@
-#include "io/scene_file/write_toml.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -8,7 +6,7 @@
 #include <tuple>
 
 #include "io/parse.hpp"
-#include "io/scene_file/toml_tree.hpp"
+#include "io/scene_file/toml.hpp"
 
 namespace sfumato::scene_file {
 namespace {
@@ -48,7 +46,7 @@ std::string word_text(const Value& value) {
   return is_bare ? value.word : in_quotes(value.word);
 }
 
-/// Those that count: the file's own in their order, and then the overrides.
+/// The keys of a table that are not displaced: the file's own in their order, and then the overrides.
 std::vector<const Value*> entries_of(const Value& table) {
   std::vector<const Value*> entries;
   for (const Value& item : table.items) {

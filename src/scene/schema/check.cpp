@@ -4,9 +4,54 @@
 
 #include <algorithm>
 
+#include "scene/schema/rules.hpp"
 #include "util/suggest.hpp"
 
 namespace sfumato {
+namespace {
+
+/// Names and choices have no range, so nothing is done for them.
+template <class T>
+void check_member(const Check& check, std::string_view name, const T& member, const Limits& limits) {
+  if constexpr (std::is_arithmetic_v<T> || requires { std::tuple_size<T>::value; }) {
+    check.value(name, member, limits);
+  } else if constexpr (std::is_same_v<T, Size>) {
+    check.value(name, std::array{member.width, member.height}, limits);
+  } else if constexpr (std::is_same_v<T, std::shared_ptr<const Bitmap>>) {
+    if (member) check.bitmap(name, member.get());
+  } else if constexpr (std::is_same_v<T, std::vector<Key>>) {
+    for (const Key& key : member) check.fields(key);
+  } else if constexpr (requires { member.has_value(); }) {
+    if (member) check_member(check, name, *member, limits);
+  } else if constexpr (requires { member.texture; }) {
+    check.value(name, member.factor, limits);
+    if (!member.texture) return;
+    const Texture& texture = *member.texture;
+    check.bitmap(name, texture.bitmap.get());
+    check.index("a texture's channel", texture.channel, 4);
+    check.index("a texture's uv_set", texture.uv_set, 2);
+    check.value("a texture's gain or bias", Float2{texture.gain, texture.bias});
+    check.value("a texture's uv_transform", texture.uv_transform);
+  }
+}
+
+}  // namespace
+
+template <class Struct>
+void Check::fields(const Struct& part) const {
+  schema::for_each_field<Struct>([&]<class T>(const schema::Field<Struct, T>& field) {
+    if constexpr (std::is_floating_point_v<T>) {  // a default may be infinite
+      if (part.*field.member == schema::defaults<Struct>().*field.member) return;
+    }
+    check_member(*this, field.name, part.*field.member, field.traits.limits_in_code.value_or(field.limits));
+  });
+  if (const auto fault = schema::first_fault(part)) fail(fault->problem, fault->remedy);
+}
+
+template void Check::fields(const Settings&) const;
+template void Check::fields(const Camera&) const;
+template void Check::fields(const Environment&) const;
+template void Check::fields(const Placement&) const;
 
 void Check::bitmap(std::string_view name, const Bitmap* bitmap) const {
   if (bitmap == nullptr) fail(fmt::format("the texture of {} has no bitmap", name), "give it one, or leave it out");
@@ -22,54 +67,16 @@ void Check::bitmap(std::string_view name, const Bitmap* bitmap) const {
 }
 
 void Check::light(const Color& color, float strength) const {
-  value("color", color, kNotNegative);
-  value("strength", strength, kNotNegative);
   value("color times strength", std::ranges::max(color) * strength, kNotNegative);
 }
 
 void Check::lamp(const Lamp& lamp) const {
+  fields(lamp);
   light(lamp.color, lamp.strength);
-  value("size", lamp.size, kNotNegative);
-  value("radius", lamp.radius, kNotNegative);
-  value("cone", lamp.cone, range::kLampAngle);
-  value("angle", lamp.angle, range::kLampAngle);
-  that(lamp.cone[0] <= lamp.cone[1], "the inner cone is wider than the outer", "give cone as [inner, outer]");
 }
 
 void Check::material(const Material& material) const {
-  const auto textured = [this](std::string_view name, const auto& property, const Limits& limits) {
-    value(name, property.factor, limits);
-    if (!property.texture) return;
-    const Texture& texture = *property.texture;
-    bitmap(name, texture.bitmap.get());
-    index("a texture's channel", texture.channel, 4);
-    index("a texture's uv_set", texture.uv_set, 2);
-    value("a texture's gain or bias", Float2{texture.gain, texture.bias});
-    value("a texture's uv_transform", texture.uv_transform);
-  };
-  // Exporters write colours above 1, which count as 1. Only a scene file is held to that.
-  textured("color", material.color, kNotNegative);
-  textured("roughness", material.roughness, kUnit);
-  textured("metallic", material.metallic, kUnit);
-  textured("specular", material.specular, kUnit);
-  textured("specular_color", material.specular_color, kNotNegative);
-  textured("transmission", material.transmission, kUnit);
-  textured("emission", material.emission, kNotNegative);
-  textured("opacity", material.opacity, kUnit);
-  textured("normal", material.normal, kAnyNumber);
-  textured("clearcoat", material.clearcoat, kUnit);
-  textured("clearcoat_roughness", material.clearcoat_roughness, kUnit);
-  textured("clearcoat_normal", material.clearcoat_normal, kAnyNumber);
-  textured("sheen", material.sheen, kNotNegative);
-  textured("sheen_roughness", material.sheen_roughness, kUnit);
-  textured("anisotropy", material.anisotropy, kUnit);
-  textured("iridescence", material.iridescence, kUnit);
-  textured("iridescence_thickness", material.iridescence_thickness, kNotNegative);
-  value("ior", material.ior, kPositive);
-  value("iridescence_ior", material.iridescence_ior, kPositive);
-  value("anisotropy_rotation", material.anisotropy_rotation);
-  value("opacity_cutoff", material.opacity_cutoff);
-  value("attenuation_color", material.attenuation_color, kUnit);
+  fields(material);
   that(material.attenuation_distance > 0, "attenuation_distance is not above 0", "leave it out for a clear solid");
 }
 

@@ -1,4 +1,4 @@
-// The words in which a scene is refused.
+// The checks that validate() is made of, and their messages.
 #pragma once
 
 #include <cmath>
@@ -28,7 +28,7 @@ class Check {
     if (!holds) fail(problem, remedy);
   }
 
-  /// A number, or any nest of optionals and arrays of them.
+  /// Checks a number, or any nest of optionals and arrays of them.
   template <class T>
   void value(std::string_view name, const T& given, const Limits& limits = kAnyNumber) const {
     if constexpr (std::is_arithmetic_v<T>) {
@@ -45,8 +45,12 @@ class Check {
     value(name, index, {0, static_cast<double>(count) - 1});
   }
 
+  /// Checks each key of a struct of the schema against its range, and then applies the struct's rules.
+  template <class Struct>
+  void fields(const Struct& part) const;
+
   void bitmap(std::string_view name, const Bitmap* bitmap) const;
-  /// Their product is the light that is given off.
+  /// The product of the two is the light that is given off, and must be in range too.
   void light(const Color& color, float strength) const;
   void lamp(const Lamp& lamp) const;
   void material(const Material& material) const;

@@ -22,10 +22,4 @@ std::string requirement_for(double number, const Limits& limits) {
                                      : fmt::format("at least {:g}", kSmallest);
 }
 
-std::optional<Diagnostic> fault_of_area(Size size) {
-  if (std::int64_t{size.width} * size.height <= limits::kPicturePixels) return std::nullopt;
-  return Diagnostic{.problem = fmt::format("a picture of {}x{} pixels is too large", size.width, size.height),
-                    .remedy = fmt::format("keep it to {} pixels in all", limits::kPicturePixels)};
-}
-
 }  // namespace sfumato

@@ -7,12 +7,12 @@
 namespace sfumato {
 
 /// Throws Error unless every value is in range, every name is known and no settings contradict each other. The models
-/// and meshes of `sound`, which has passed before, are not looked through again.
-void validate(const Scene& scene, const Scene& sound = {});
+/// and meshes of `checked`, which has passed before, are not looked through again.
+void validate(const Scene& scene, const Scene& checked = {});
 
 /// Throws Error unless the model keeps the promises of model.hpp.
 void validate(const Model& model);
-/// The same, but it skips the meshes in `sound`, and adds the model's to them.
-void validate(const Model& model, std::unordered_set<const Mesh*>& sound);
+/// The same, but it skips the meshes in `checked`, and adds the model's to them.
+void validate(const Model& model, std::unordered_set<const Mesh*>& checked);
 
 }  // namespace sfumato

@@ -93,11 +93,11 @@ void check_channel(const Channel& channel, const Model& model, const Check& chec
 }  // namespace
 
 void validate(const Model& model) {
-  std::unordered_set<const Mesh*> sound;
-  validate(model, sound);
+  std::unordered_set<const Mesh*> checked;
+  validate(model, checked);
 }
 
-void validate(const Model& model, std::unordered_set<const Mesh*>& sound) {
+void validate(const Model& model, std::unordered_set<const Mesh*>& checked) {
   const Check check(model.file.empty() ? "a model" : "", model.file);
   for (const Material& material : model.materials) {
     Check(fmt::format("material '{}'", material.name), model.file).material(material);
@@ -111,7 +111,7 @@ void validate(const Model& model, std::unordered_set<const Mesh*>& sound) {
   for (std::size_t index = 0; index < model.nodes.size(); ++index) {
     check_node(model, index, check);
     for (const Part& part : model.nodes[index].parts) {
-      if (sound.insert(part.mesh.get()).second) check_mesh(*part.mesh, check);
+      if (checked.insert(part.mesh.get()).second) check_mesh(*part.mesh, check);
     }
   }
   for (const Clip& clip : model.clips) {

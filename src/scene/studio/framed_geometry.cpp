@@ -56,7 +56,7 @@ double end_of_steady_motion(const Scene& scene) {
 /// The first frame at or after a time. A key in single precision may lie just after the frame that it was meant for.
 int frame_reaching(const Settings& settings, double seconds) {
   constexpr double kKeyRounding = 1e-6;
-  return static_cast<int>(min(std::ceil(seconds * settings.fps * (1 - kKeyRounding)), range::kFrames.most));
+  return static_cast<int>(min(std::ceil(seconds * settings.fps * (1 - kKeyRounding)), kFrameNumbers.most));
 }
 
 /// Adds sample times within the shutters of the frames from 0 to `last`.
