@@ -1,6 +1,7 @@
 #include "util/stop.hpp"
 
 #include <fmt/format.h>
+#include <tbb/task_group.h>
 #include <tbb/task_scheduler_observer.h>
 
 #include <memory>
@@ -57,7 +58,7 @@ bool StopToken::stop_requested() {
 }
 
 void check_stop() {
-  if (thread_token && thread_token->stop_requested()) throw Interrupted{};
+  if (thread_token && (thread_token->stop_requested() || tbb::is_current_task_group_canceling())) throw Interrupted{};
 }
 
 void run_stoppable(const StopCondition& condition, const std::function<void()>& work) {

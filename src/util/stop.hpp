@@ -24,10 +24,11 @@ struct StopCondition {
 /// if the time limit did.
 ///
 /// oneTBB ends the siblings of a task that throws, and their parallel loops then return early with no exception. So
-/// nothing that stopped work has computed may be kept.
+/// call check_stop() after a nested loop, before what it computed is used or kept.
 void run_stoppable(const StopCondition& condition, const std::function<void()>& work);
 
-/// Throws Interrupted if the work is to stop. Does nothing outside run_stoppable().
+/// Throws Interrupted if the work is to stop, or if an exception in another task has cancelled this one: the caller of
+/// the loops then gets that first exception. Does nothing outside run_stoppable().
 void check_stop();
 
 inline constexpr unsigned kStepsPerStopCheck = 1024;

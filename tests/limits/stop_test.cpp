@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
 #include <tbb/task_arena.h>
+#include <tbb/task_group.h>
 
 #include <latch>
 #include <thread>
@@ -42,6 +44,25 @@ TEST(Stop, ReachesEveryThreadOfItsOwnArenaAndNoOther) {
   };
   const std::jthread other{[&] { EXPECT_EQ(count_stopped(true), 0); }};
   EXPECT_EQ(count_stopped(false), kThreads);
+}
+
+TEST(Stop, EndsATaskWhoseLoopAnotherTasksErrorCutShort) {
+  const tbb::global_control allowance{tbb::global_control::max_allowed_parallelism, 2};
+  std::latch both_running{2};
+  const auto fail = [&] {
+    both_running.arrive_and_wait();
+    throw Error{{.problem = "the first fault", .remedy = "mend it"}};
+  };
+  const auto use_a_loop = [&] {
+    both_running.arrive_and_wait();
+    while (!tbb::is_current_task_group_canceling()) std::this_thread::yield();
+    tbb::parallel_for(0, 100, [](int) {});
+    check_stop();
+    ADD_FAILURE() << "the task went on after a loop that did not run";
+  };
+  EXPECT_TRUE(test::fails_with("the first fault", [&] {
+    tbb::task_arena{2}.execute([&] { run_stoppable({}, [&] { tbb::parallel_invoke(fail, use_a_loop); }); });
+  }));
 }
 
 /// Stops `work` at its first check, its second, and so on by ever larger steps. Returns how often that stopped it.

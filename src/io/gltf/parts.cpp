@@ -32,7 +32,8 @@ class PartMaker {
   void finish(Model& model) {
     for (const Json& variant : variants_.items()) model.variants.emplace_back(variant["name"].text());
     const auto read_mesh = [&](std::size_t i) { *meshes_[i] = read_primitive(document_, primitives_[i]); };
-    // An exception that left one of these tasks would cancel the loops nested in them, in which oneTBB can crash.
+    // No exception may cancel these nested loops: an Embree scene that was committed inside a task keeps a pointer to
+    // that task's context, long gone, and oneTBB follows it whenever it cancels nested loops.
     std::packaged_task<void()> materials{[&] { model.materials = read_materials(document_, materials_.entries()); }};
     std::packaged_task<void()> meshes{[&] { tbb::parallel_for(std::size_t{0}, meshes_.size(), read_mesh); }};
     tbb::parallel_invoke([&] { materials(); }, [&] { meshes(); });
