@@ -72,7 +72,8 @@ void for_each_number(T& value, const auto& visit) {
 template <class T>
 using LabelNumber = std::conditional_t<std::is_enum_v<T> || std::is_same_v<T, bool>, std::uint8_t, T>;
 
-void take_label(std::string_view bytes, const fs::path& file, Frame& frame, ShardData& data) {
+/// A frame with no pixels yet, whose shard is `data`.
+Frame read_label(std::string_view bytes, const fs::path& file, const std::shared_ptr<ShardData>& data) {
   const std::string label = exr_attribute(bytes, kLabelAttribute, file);
   if (label.empty()) throw Error{{{file}, "this is not a part that --shard wrote", "leave it out"}};
   if (!label.starts_with(kFirstLine)) {
@@ -85,12 +86,14 @@ void take_label(std::string_view bytes, const fs::path& file, Frame& frame, Shar
     if (!number) throw cut_short();
     into = static_cast<T>(*number);
   };
-  for_each_line(frame, data, [&](std::string_view name, auto&... values) {
+  Frame frame{.shard = data};
+  for_each_line(frame, *data, [&](std::string_view name, auto&... values) {
     const std::string_view word = take_word(rest);
     if (word.empty() && name == kOptionalLine) return;
     if (word != name) throw cut_short();
     (for_each_number(values, scan), ...);
   });
+  return frame;
 }
 
 }  // namespace
@@ -127,17 +130,13 @@ void write_shard(const fs::path& file, const Frame& frame) {
 }
 
 Frame read_shard_label(const fs::path& file) {
-  const auto data = std::make_shared<ShardData>();
-  Frame frame{.shard = data};
-  take_label(read_file(file), file, frame, *data);
-  return frame;
+  return read_label(read_file(file), file, std::make_shared<ShardData>());
 }
 
 Frame read_shard(const fs::path& file) {
   const std::string bytes = read_file(file);
   const auto data = std::make_shared<ShardData>();
-  Frame frame{.shard = data};
-  take_label(bytes, file, frame, *data);
+  Frame frame = read_label(bytes, file, data);
 
   const Bitmap bitmap = decode_exr_floats(bytes, channel_names(data->wants_denoising), file);
   frame.color.size = bitmap.size;

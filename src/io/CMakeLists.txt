@@ -18,7 +18,7 @@ sfumato_layer(model
     off/off.cpp
     ply/ply.cpp ply/ply_file.cpp
     stl/stl.cpp
-    three_mf/assembly.cpp three_mf/three_mf.cpp three_mf/zip.cpp
+    three_mf/three_mf.cpp three_mf/zip.cpp
   LINKS sfumato_gltf)
 target_link_libraries(sfumato_model PRIVATE EXPAT::EXPAT PkgConfig::Zip ${CMAKE_DL_LIBS})
 add_subdirectory(scene_file)

@@ -5,13 +5,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <random>
-#include <string>
 #include <system_error>
 
+#include "io/descriptor.hpp"
 #include "sfumato/error.hpp"
 
 namespace sfumato {
@@ -57,57 +56,46 @@ class TemporaryFile {
   explicit TemporaryFile(const fs::path& file)
       : file_(file),
         destination_(fs::absolute(destination_of(file))),
-        path_(destination_.parent_path() / fmt::format(".sfumato-{}-{:08x}.tmp", getpid(), std::random_device{}())) {
-    if (access(kOpenFiles, F_OK) == 0) {
-      descriptor_ = open(destination_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kReadAndWrite);
-    }
-    has_name_ = descriptor_ < 0;
-    if (has_name_) descriptor_ = open(path_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kReadAndWrite);
-    if (descriptor_ < 0) throw refused(file_, errno);
-  }
-  TemporaryFile(const TemporaryFile&) = delete;
-  TemporaryFile& operator=(const TemporaryFile&) = delete;
-  ~TemporaryFile() {
-    close(descriptor_);
-    std::remove(path_.c_str());
-  }
+        path_(destination_.parent_path() / fmt::format(".sfumato-{}-{:08x}.tmp", getpid(), std::random_device{}())),
+        descriptor_(create()) {}
+  ~TemporaryFile() { std::remove(path_.c_str()); }
 
   void publish(std::string_view bytes) {
-    if (struct stat earlier{}; stat(destination_.c_str(), &earlier) == 0) fchmod(descriptor_, earlier.st_mode);
-    const bool done = write_all(bytes) && fsync(descriptor_) == 0 && (has_name_ || take_name()) &&
+    if (struct stat earlier{}; stat(destination_.c_str(), &earlier) == 0) fchmod(descriptor_.number(), earlier.st_mode);
+    const bool done = descriptor_.write(bytes) && fsync(descriptor_.number()) == 0 && (has_name_ || take_name()) &&
                       std::rename(path_.c_str(), destination_.c_str()) == 0;
     if (!done) throw refused(file_, errno);
 
     // The new name survives a power cut only once its folder is on the disk too.
-    if (const int folder = open(destination_.parent_path().c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
-      fsync(folder);
-      close(folder);
-    }
+    const Descriptor folder{open(destination_.parent_path().c_str(), O_RDONLY | O_CLOEXEC)};
+    if (folder.is_open()) fsync(folder.number());
   }
 
  private:
   static constexpr const char* kOpenFiles = "/proc/self/fd";
   static constexpr mode_t kReadAndWrite = 0666;
 
-  [[nodiscard]] bool write_all(std::string_view bytes) const {
-    while (!bytes.empty()) {
-      const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
-      if (written < 0 && errno != EINTR) return false;
-      bytes.remove_prefix(std::max<ssize_t>(written, 0));
+  int create() {
+    int number = -1;
+    if (access(kOpenFiles, F_OK) == 0) {
+      number = open(destination_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kReadAndWrite);
     }
-    return true;
+    has_name_ = number < 0;
+    if (has_name_) number = open(path_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kReadAndWrite);
+    if (number < 0) throw refused(file_, errno);
+    return number;
   }
 
   [[nodiscard]] bool take_name() const {
-    const std::string open_file = fmt::format("{}/{}", kOpenFiles, descriptor_);
+    const std::string open_file = fmt::format("{}/{}", kOpenFiles, descriptor_.number());
     return linkat(AT_FDCWD, open_file.c_str(), AT_FDCWD, path_.c_str(), AT_SYMLINK_FOLLOW) == 0;
   }
 
   fs::path file_;
   fs::path destination_;
   fs::path path_;
-  int descriptor_ = -1;
   bool has_name_ = false;
+  Descriptor descriptor_;
 };
 
 }  // namespace

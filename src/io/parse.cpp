@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cstdint>
-
 namespace sfumato {
 
 std::string lower_case(std::string_view text) {

@@ -1,6 +1,5 @@
 #include "sfumato/info.hpp"
 
-#include <algorithm>
 #include <unordered_set>
 
 #include "scene/animation/pose.hpp"

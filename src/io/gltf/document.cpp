@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
 #include "io/file.hpp"
 #include "io/gltf/meshopt.hpp"
 #include "io/gltf/uri.hpp"

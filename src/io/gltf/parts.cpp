@@ -2,7 +2,6 @@
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
 
-#include <algorithm>
 #include <future>
 #include <unordered_map>
 

@@ -2,7 +2,6 @@
 #include <zlib.h>
 
 #include <algorithm>
-#include <functional>
 #include <memory>
 #include <new>
 #include <vector>

@@ -3,10 +3,8 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <string>
-#include <string_view>
 
 #include "color/tone_map.hpp"
 #include "io/file.hpp"
@@ -36,24 +34,6 @@ bool is_opaque(const Image& image) {
   return std::ranges::all_of(image.pixels, [](const Float4& pixel) { return to_byte(saturate(pixel[3]), 0) == 255; });
 }
 
-/// Bytes of sRGB: with straight alpha if there are four channels, and otherwise as that looks on a white page.
-Bitmap to_display_bytes(const Image& image, const Display& display, int channels) {
-  Bitmap bitmap = blank_bitmap(image.size, channels, Precision::kByte, {});
-  tbb::parallel_for(0, image.size.height, [&](int y) {
-    auto* texel = row_of<std::uint8_t>(bitmap, y);
-    for (int x = 0; x < image.size.width; ++x, texel += channels) {
-      const Float4& pixel = image.pixels[static_cast<std::size_t>(y) * image.size.width + x];
-      const float alpha = saturate(pixel[3]);
-      Rgb<float> color = displayed(Rgb<float>{pixel[0], pixel[1], pixel[2]} / max(alpha, kTiny), display);
-      if (channels == 3) color = mix(splat(1.f), color, alpha);
-
-      const Float4 values{color.x, color.y, color.z, alpha};
-      for (int channel = 0; channel < channels; ++channel) texel[channel] = to_byte(values[channel], dither(x, y));
-    }
-  });
-  return bitmap;
-}
-
 enum class Format : std::uint8_t { kPng, kJpeg, kExr, kPfm, kHdr };
 
 Format format_of(const std::filesystem::path& file) {
@@ -71,6 +51,25 @@ Format format_of(const std::filesystem::path& file) {
 
 }  // namespace
 
+/// Bytes of sRGB: with straight alpha if there are four channels, and otherwise as that looks on a white page.
+Bitmap to_bitmap(const Image& image, const Display& display, int channels) {
+  if (channels != 3) channels = 4;
+  Bitmap bitmap = blank_bitmap(image.size, channels, Precision::kByte, {});
+  tbb::parallel_for(0, image.size.height, [&](int y) {
+    auto* texel = row_of<std::uint8_t>(bitmap, y);
+    for (int x = 0; x < image.size.width; ++x, texel += channels) {
+      const Float4& pixel = image.pixels[static_cast<std::size_t>(y) * image.size.width + x];
+      const float alpha = saturate(pixel[3]);
+      Rgb<float> color = displayed(Rgb<float>{pixel[0], pixel[1], pixel[2]} / max(alpha, kTiny), display);
+      if (channels == 3) color = mix(splat(1.f), color, alpha);
+
+      const Float4 values{color.x, color.y, color.z, alpha};
+      for (int channel = 0; channel < channels; ++channel) texel[channel] = to_byte(values[channel], dither(x, y));
+    }
+  });
+  return bitmap;
+}
+
 std::string encode_image(const std::filesystem::path& file, const Image& image, const Display& display,
                          const std::string& note) {
   const auto [width, height] = checked_size(image.size.width, image.size.height, file);
@@ -80,14 +79,10 @@ std::string encode_image(const std::filesystem::path& file, const Image& image, 
                  "give it width times height of them"}};
   }
   const Format format = format_of(file);
-  if (format == Format::kPng) return encode_png(to_display_bytes(image, display, is_opaque(image) ? 3 : 4), note);
-  if (format == Format::kJpeg) return encode_jpeg(to_display_bytes(image, display, 3), file, note);
+  if (format == Format::kPng) return encode_png(to_bitmap(image, display, is_opaque(image) ? 3 : 4), note);
+  if (format == Format::kJpeg) return encode_jpeg(to_bitmap(image, display, 3), file, note);
   if (format == Format::kExr) return encode_exr(image, note);
   return format == Format::kPfm ? encode_pfm(image, !note.empty()) : encode_hdr(image, note);
-}
-
-Bitmap to_bitmap(const Image& image, const Display& display, int channels) {
-  return to_display_bytes(image, display, channels == 3 ? 3 : 4);
 }
 
 void write_image(const std::filesystem::path& file, const Image& image, const Display& display) {

@@ -7,7 +7,6 @@
 #include <memory>
 #include <new>
 
-#include "io/parse.hpp"
 #include "sfumato/limits.hpp"
 #include "util/require.hpp"
 #include "util/stop.hpp"

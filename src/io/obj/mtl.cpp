@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "io/decompression_guard.hpp"
 #include "io/file.hpp"

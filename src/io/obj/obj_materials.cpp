@@ -62,13 +62,9 @@ void ObjMaterials::read_library(std::string_view name) {
 
 bool ObjMaterials::read_namesake_library() {
   std::filesystem::path file;
-  try {
-    file = files_.find(namesake_library(files_.model()), files_.model());
-  } catch (const Error&) {
-    return false;
-  }
-  library_.read(file);
-  return true;
+  despite_faults([&] { file = files_.find(namesake_library(files_.model()), files_.model()); });
+  if (!file.empty()) library_.read(file);
+  return !file.empty();
 }
 
 std::uint32_t ObjMaterials::number_of(std::string_view name) {

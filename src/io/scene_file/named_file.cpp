@@ -14,12 +14,11 @@ void gather_names(const Value& value, std::string_view section, int depth, std::
   if (value.kind != Value::Kind::kWord) return;
   const bool is_texture = section == "material" && depth == 2 && names_a_file(value);
   if (!is_texture && value.key != "file" && value.key != "mask") return;
-  try {
+  despite_faults([&] {
     FileName name{.is_model = section == "object"};
     read(&value, name.path);
     names.insert(name);
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is no path, as loading reports
-  }
+  });
 }
 
 }  // namespace

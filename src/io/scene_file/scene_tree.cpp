@@ -22,17 +22,14 @@ Value tree_of_model(const std::filesystem::path& file) {
   return {.items = {Value{Value::Kind::kList, "object", "", {object}, place, place}}, .place = place};
 }
 
-Value tree_of_toml(const std::filesystem::path& file) {
-  std::string text = read_file(file);
-  return parse_toml(std::make_shared<const Source>(Source{file, std::move(text)}));
-}
-
 }  // namespace
 
 bool is_scene_file(const std::filesystem::path& input) { return extension_of(input) == ".toml"; }
 
 Value tree_of(const std::filesystem::path& input) {
-  return is_scene_file(input) ? tree_of_toml(input) : tree_of_model(input);
+  if (!is_scene_file(input)) return tree_of_model(input);
+  std::string text = read_file(input);
+  return parse_toml(std::make_shared<const Source>(Source{input, std::move(text)}));
 }
 
 Folders allowed_folders(const Value& tree) {

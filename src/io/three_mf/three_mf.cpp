@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <charconv>
-#include <deque>
 #include <map>
 #include <utility>
 
@@ -15,8 +14,9 @@
 #include "io/model/textures.hpp"
 #include "io/model/xml.hpp"
 #include "io/parse.hpp"
-#include "io/three_mf/assembly.hpp"
 #include "io/three_mf/zip.hpp"
+#include "sfumato/limits.hpp"
+#include "util/require.hpp"
 
 namespace sfumato {
 namespace {
@@ -29,7 +29,10 @@ struct Package {
     std::string label{};  ///< For messages.
     bool is_defined = false;
     Node node{};
-    std::vector<Matrix> member_transforms{};
+    std::vector<std::pair<std::size_t, Matrix>> members{};  ///< The number and the transform of each.
+    double bytes = 0;  ///< The memory that each copy takes. measure() adds that of the members.
+    int levels = 0;    ///< The depth of its tree of members; 0 until measure() has found it.
+    bool is_being_measured = false;
   };
 
   /// The number of a file, which is then read in its turn.
@@ -41,10 +44,7 @@ struct Package {
 
   std::size_t object_number(std::size_t file, std::int64_t id) {
     const auto [entry, is_new] = object_numbers.try_emplace({file, id}, objects.size());
-    if (is_new) {
-      objects.push_back({.label = fmt::format("object {} of {:.80}", id, files[file])});
-      assemblies.push_back({.name = objects.back().label});
-    }
+    if (is_new) objects.push_back({.label = fmt::format("object {} of {:.80}", id, files[file])});
     return entry->second;
   }
 
@@ -53,8 +53,7 @@ struct Package {
   const WarningHandler& warn;
   std::vector<std::string> files{};
   std::map<std::string, std::size_t> file_numbers{};
-  std::deque<Object> objects{Object{.is_defined = true}};
-  std::vector<Assembly> assemblies{Assembly{}};  ///< One for each object.
+  std::vector<Object> objects{Object{.is_defined = true}};
   std::map<std::pair<std::size_t, std::int64_t>, std::size_t> object_numbers{};
   Bitmaps bitmaps{};
   MemoryGuard memory{};
@@ -166,8 +165,7 @@ class FileReader {
     object.is_defined = true;
     object.node = polygons_.positions.empty() ? Node{} : to_node(std::exchange(polygons_, {}), package_.model);
     object.node.name = name_;
-    package_.assemblies[object_].bytes =
-        double(2 * sizeof(Node) + name_.size() + object.node.parts.size() * sizeof(Part));
+    object.bytes = double(2 * sizeof(Node) + name_.size() + object.node.parts.size() * sizeof(Part));
     object_ = 0;
   }
 
@@ -214,8 +212,7 @@ class FileReader {
     if (std::string_view numbers = trimmed(attribute("transform")); !numbers.empty()) {
       for (std::size_t i = 0; i < 12; ++i) transform[i % 3][i / 3] = tag_->to<double>(take_word(numbers));
     }
-    package_.assemblies[owner].members.push_back(member);
-    package_.objects[owner].member_transforms.push_back(transform);
+    package_.objects[owner].members.emplace_back(member, transform);
   }
 
   Package& package_;
@@ -245,18 +242,36 @@ std::string root_file(const Zip& zip, const std::filesystem::path& file) {
   return root;
 }
 
+/// Finds what an object takes once each member is a copy of its own, without making the copies. Throws if it contains
+/// itself, or if objects are nested past the limit.
+const Package::Object& measure(Package& package, std::size_t number, int levels_above) {
+  Package::Object& object = package.objects[number];
+  require_at_most(levels_above + std::max(object.levels, 1), limits::kNesting, "levels of nodes", {package.model.file});
+  if (object.levels > 0) return object;
+  if (std::exchange(object.is_being_measured, true)) {
+    throw Error{
+        {{package.model.file}, fmt::format("'{:.100}' contains itself", object.label), "export the model again"}};
+  }
+  int levels = 1;
+  for (const auto& [member, transform] : object.members) {
+    const Package::Object& part = measure(package, member, levels_above + 1);
+    object.bytes = std::min(object.bytes + part.bytes, 1e21);  // so that a message can print it
+    levels = std::max(levels, part.levels + 1);
+  }
+  object.levels = levels;
+  return object;
+}
+
 /// Each use of an object is a node for its transform, with one below it for its mesh.
 void add_members(Package& package, std::size_t owner, std::optional<int> parent) {
   std::vector<Node>& nodes = package.model.nodes;
-  const std::vector<std::size_t>& members = package.assemblies[owner].members;
-  for (std::size_t i = 0; i < members.size(); ++i) {
-    const Package::Object& object = package.objects[members[i]];
+  for (const auto& [member, transform] : package.objects[owner].members) {
+    const Package::Object& object = package.objects[member];
     if (!object.is_defined) throw Error{{{package.model.file}, "there is no " + object.label, kCopyAgain}};
     const auto place = static_cast<int>(nodes.size());
-    nodes.push_back(
-        {.name = object.node.name, .parent = parent, .matrix = package.objects[owner].member_transforms[i]});
+    nodes.push_back({.name = object.node.name, .parent = parent, .matrix = transform});
     if (!object.node.parts.empty()) nodes.emplace_back(object.node).parent = place;
-    add_members(package, members[i], place);
+    add_members(package, member, place);
   }
 }
 
@@ -268,7 +283,7 @@ Model read_3mf(std::string_view bytes, const ModelFiles& files, const WarningHan
   package.file_number(root_file(package.zip, file));
   for (std::size_t number = 0; number < package.files.size(); ++number) FileReader{package, number}.read();
 
-  require_safe_decompression(unfolded_bytes(package.assemblies, 0, file), double(bytes.size()), {file});
+  require_safe_decompression(measure(package, 0, 0).bytes, double(bytes.size()), {file});
   add_members(package, 0, std::nullopt);
   return std::move(package.model);
 }

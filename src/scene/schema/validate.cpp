@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "scene/animation/placement.hpp"
 #include "scene/choice.hpp"

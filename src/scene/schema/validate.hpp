@@ -10,9 +10,7 @@ namespace sfumato {
 /// and meshes of `checked`, which has passed before, are not looked through again.
 void validate(const Scene& scene, const Scene& checked = {});
 
-/// Throws Error unless the model keeps the promises of model.hpp.
-void validate(const Model& model);
-/// The same, but it skips the meshes in `checked`, and adds the model's to them.
+/// Throws Error unless the model keeps the promises of model.hpp. Skips the meshes in `checked`, and adds the model's.
 void validate(const Model& model, std::unordered_set<const Mesh*>& checked);
 
 }  // namespace sfumato

@@ -92,11 +92,6 @@ void check_channel(const Channel& channel, const Model& model, const Check& chec
 
 }  // namespace
 
-void validate(const Model& model) {
-  std::unordered_set<const Mesh*> checked;
-  validate(model, checked);
-}
-
 void validate(const Model& model, std::unordered_set<const Mesh*>& checked) {
   const Check check(model.file.empty() ? "a model" : "", model.file);
   for (const Material& material : model.materials) {
