@@ -1,5 +1,4 @@
-#include "io/listings.hpp"
-
+#include "io/file.hpp"
 #include "io/parse.hpp"
 
 namespace sfumato {

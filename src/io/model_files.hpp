@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/listings.hpp"
+#include "io/file.hpp"
 
 namespace sfumato {
 

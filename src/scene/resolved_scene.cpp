@@ -9,8 +9,6 @@
 #include "scene/camera.hpp"
 #include "scene/choice.hpp"
 #include "scene/schema/validate.hpp"
-#include "scene/studio/framing.hpp"
-#include "scene/studio/room.hpp"
 #include "scene/studio/studio.hpp"
 
 namespace sfumato {

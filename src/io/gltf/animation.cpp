@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "io/gltf/accessor.hpp"
+#include "io/gltf/json.hpp"
 #include "io/gltf/steps.hpp"
-#include "io/gltf/used.hpp"
 #include "util/stop.hpp"
 
 namespace sfumato::gltf {

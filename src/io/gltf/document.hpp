@@ -9,11 +9,30 @@
 #include <string_view>
 #include <vector>
 
-#include "io/gltf/container.hpp"
 #include "io/gltf/json.hpp"
 #include "io/model_files.hpp"
 
 namespace sfumato::gltf {
+
+struct Chunks {
+  std::string_view json{};
+  std::optional<std::string_view> binary{};
+};
+
+/// Splits a GLB file. Anything else is taken to be all JSON.
+Chunks split_chunks(std::string_view bytes, const std::filesystem::path& file);
+
+/// Whether there is a URI, and it names a file and does not hold the bytes itself.
+inline bool names_file(const Json& uri) { return uri && !uri.text().starts_with("data:"); }
+
+/// The bytes that a data URI holds (RFC 2397).
+std::string data_of(const Json& uri);
+
+/// A buffer view's EXT_meshopt_compression or KHR_meshopt_compression object, which may be absent.
+Json meshopt_of(const Json& view);
+
+/// Decompresses a buffer view, as that object describes.
+std::string decode_meshopt(const Json& extension, std::string_view compressed);
 
 /// An open glTF file: its JSON, and its buffers, which are read and decompressed when first needed.
 /// Many threads may use one at once.

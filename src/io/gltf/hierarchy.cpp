@@ -1,8 +1,7 @@
-#include "io/gltf/hierarchy.hpp"
-
 #include <fmt/format.h>
 
-#include "io/gltf/used.hpp"
+#include "io/gltf/json.hpp"
+#include "io/gltf/steps.hpp"
 
 namespace sfumato::gltf {
 namespace {

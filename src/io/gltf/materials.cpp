@@ -1,11 +1,10 @@
-#include "io/gltf/materials.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
+#include "io/gltf/steps.hpp"
 #include "io/gltf/textures.hpp"
 #include "math/affine.hpp"
 #include "util/require.hpp"

@@ -1,8 +1,7 @@
-#include "io/gltf/meshopt.hpp"
-
 #include <fmt/format.h>
 #include <meshoptimizer.h>
 
+#include "io/gltf/document.hpp"
 #include "util/stop.hpp"
 
 namespace sfumato::gltf {

@@ -6,10 +6,8 @@
 #include <unordered_map>
 
 #include "geometry/polygon_mesh.hpp"
-#include "io/gltf/materials.hpp"
-#include "io/gltf/primitive.hpp"
+#include "io/gltf/json.hpp"
 #include "io/gltf/steps.hpp"
-#include "io/gltf/used.hpp"
 
 namespace sfumato::gltf {
 namespace {

@@ -1,5 +1,3 @@
-#include "io/gltf/primitive.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,7 +8,7 @@
 
 #include "io/gltf/accessor.hpp"
 #include "io/gltf/draco.hpp"
-#include "io/gltf/materials.hpp"
+#include "io/gltf/steps.hpp"
 #include "math/vector.hpp"
 #include "util/stop.hpp"
 

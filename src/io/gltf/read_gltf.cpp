@@ -6,9 +6,7 @@
 
 #include "io/file.hpp"
 #include "io/gltf/document.hpp"
-#include "io/gltf/hierarchy.hpp"
 #include "io/gltf/steps.hpp"
-#include "io/gltf/uri.hpp"
 #include "io/model/formats.hpp"
 #include "io/parse.hpp"
 

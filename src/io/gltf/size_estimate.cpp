@@ -4,9 +4,8 @@
 
 #include "io/decompression_guard.hpp"
 #include "io/gltf/accessor.hpp"
+#include "io/gltf/document.hpp"
 #include "io/gltf/draco.hpp"
-#include "io/gltf/meshopt.hpp"
-#include "io/gltf/primitive.hpp"
 #include "io/gltf/steps.hpp"
 #include "sfumato/limits.hpp"
 #include "sfumato/model.hpp"

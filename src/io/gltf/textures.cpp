@@ -8,7 +8,7 @@
 #include <string>
 #include <tuple>
 
-#include "io/gltf/uri.hpp"
+#include "io/gltf/document.hpp"
 #include "io/image/decode.hpp"
 
 namespace sfumato::gltf {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "io/gltf/document.hpp"
-#include "io/gltf/used.hpp"
+#include "io/gltf/json.hpp"
 #include "sfumato/material.hpp"
 
 namespace sfumato::gltf {

@@ -1,9 +1,8 @@
-#include "io/gltf/uri.hpp"
-
 #include <array>
 #include <cstdint>
 #include <string_view>
 
+#include "io/gltf/document.hpp"
 #include "io/parse.hpp"
 
 namespace sfumato::gltf {

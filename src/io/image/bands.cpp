@@ -1,10 +1,10 @@
-#include "io/image/bands.hpp"
-
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <utility>
+
+#include "io/image/codecs.hpp"
 
 namespace sfumato {
 

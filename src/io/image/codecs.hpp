@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -79,5 +80,10 @@ Error damaged(const std::filesystem::path& file, std::string_view format, std::s
 
 /// The error for a valid file of a `kind` that is not read, such as "a GIF picture".
 Error unsupported(const std::filesystem::path& file, std::string_view kind);
+
+/// Cuts a picture's rows into bands, encodes those side by side, and hands each to `append` in order. Only a few are
+/// held at a time. `encode` takes a band's first row, and the one after its last.
+void encode_in_bands(int height, int rows_in_band, const std::function<std::string(int, int)>& encode,
+                     const std::function<void(const std::string&)>& append);
 
 }  // namespace sfumato

@@ -8,7 +8,6 @@
 
 #include <array>
 
-#include "io/image/bands.hpp"
 #include "io/image/codecs.hpp"
 #include "io/image/exr.hpp"
 

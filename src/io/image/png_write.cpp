@@ -6,7 +6,6 @@
 #include <new>
 #include <vector>
 
-#include "io/image/bands.hpp"
 #include "io/image/codecs.hpp"
 
 namespace sfumato {

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "io/listings.hpp"
+#include "io/file.hpp"
 #include "io/scene_file/scene_tree.hpp"
 #include "io/scene_file/value.hpp"
 #include "sfumato/error.hpp"

@@ -8,7 +8,7 @@
 
 #include "color/srgb.hpp"
 #include "io/parse.hpp"
-#include "io/scene_file/toml.hpp"
+#include "io/scene_file/scene_tree.hpp"
 #include "util/suggest.hpp"
 
 namespace sfumato::scene_file {

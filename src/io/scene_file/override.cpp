@@ -6,7 +6,6 @@
 #include "io/parse.hpp"
 #include "io/scene_file/convert.hpp"
 #include "io/scene_file/scene_tree.hpp"
-#include "io/scene_file/toml.hpp"
 #include "sfumato/options.hpp"
 #include "util/suggest.hpp"
 

@@ -9,7 +9,6 @@
 #include "io/scene_file/named_file.hpp"
 #include "io/scene_file/read_part.hpp"
 #include "io/scene_file/scene_tree.hpp"
-#include "io/scene_file/toml.hpp"
 #include "scene/animation/timeline.hpp"
 #include "util/resources.hpp"
 #include "util/stop.hpp"

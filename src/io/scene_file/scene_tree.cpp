@@ -6,7 +6,6 @@
 
 #include "io/file.hpp"
 #include "io/scene_file/convert.hpp"
-#include "io/scene_file/toml.hpp"
 
 namespace sfumato::scene_file {
 namespace {

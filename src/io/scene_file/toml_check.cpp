@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "io/parse.hpp"
-#include "io/scene_file/toml.hpp"
+#include "io/scene_file/scene_tree.hpp"
 
 namespace sfumato::scene_file {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
-#include "io/scene_file/toml.hpp"
+#include "io/scene_file/scene_tree.hpp"
 
 namespace sfumato::scene_file {
 namespace {

@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "io/parse.hpp"
-#include "io/scene_file/toml.hpp"
+#include "io/scene_file/scene_tree.hpp"
 
 namespace sfumato::scene_file {
 namespace {

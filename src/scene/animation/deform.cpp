@@ -1,10 +1,9 @@
-#include "scene/animation/deform.hpp"
-
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
 
 #include "math/bounds.hpp"
+#include "scene/animation/rig.hpp"
 #include "util/require.hpp"
 #include "util/stop.hpp"
 

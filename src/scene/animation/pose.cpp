@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "scene/animation/deform.hpp"
 #include "scene/animation/placement.hpp"
+#include "scene/animation/rig.hpp"
 #include "scene/camera.hpp"
 #include "scene/choice.hpp"
 #include "scene/ids.hpp"

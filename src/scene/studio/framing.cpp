@@ -1,8 +1,7 @@
-#include "scene/studio/framing.hpp"
-
 #include <algorithm>
 
 #include "scene/camera.hpp"
+#include "scene/studio/studio.hpp"
 
 namespace sfumato {
 namespace {

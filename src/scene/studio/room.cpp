@@ -1,9 +1,9 @@
-#include "scene/studio/room.hpp"
-
+// Tells a lit room from a model with emissive details, by a few rays.
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
 
+#include "scene/studio/studio.hpp"
 #include "util/stop.hpp"
 
 namespace sfumato {
