@@ -127,7 +127,7 @@ void bind_model(nb::module_& module) {
 nb::dict statistics_of(const Frame& frame) {
   const Statistics& statistics = frame.statistics;
   nb::dict seconds;
-  for (const auto& [stage, time] : statistics.seconds) seconds[stage.c_str()] = time;
+  for (const auto& [phase, time] : statistics.seconds) seconds[phase.c_str()] = time;
   nb::dict all;
   all["camera_rays"] = statistics.camera_rays;
   all["rays"] = statistics.rays;

@@ -1,4 +1,4 @@
-"""A distribution ray tracer for the CPU: blurred pictures, their sharp twins and exact labels, as NumPy arrays.
+"""A distribution ray tracer for the CPU: blurred pictures, their sharp copies and exact labels, as NumPy arrays.
 
 >>> scene = sfumato.load("model.glb")
 >>> scene.camera.shutter = (0, 1 / 50)

@@ -16,7 +16,7 @@ class MissingPassError(UsageError, KeyError):
 
 
 class Statistics(TypedDict):
-    """`noise` is the estimated RMS error of displayed values, before denoising. `seconds` are by stage."""
+    """`noise` is the estimated RMS error of displayed values, before denoising. `seconds` are by phase."""
 
     camera_rays: int
     rays: int

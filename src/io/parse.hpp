@@ -45,6 +45,10 @@ constexpr std::string_view take_line(std::string_view& text) {
   return line;
 }
 
+constexpr bool holds_at(std::string_view bytes, std::size_t at, std::string_view part) {
+  return at <= bytes.size() && bytes.substr(at).starts_with(part);
+}
+
 /// Changes ASCII letters only.
 std::string lower_case(std::string_view text);
 

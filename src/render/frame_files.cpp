@@ -16,7 +16,7 @@
 namespace sfumato {
 namespace {
 
-/// In a file with the picture.
+/// A pass's channel names in an EXR that also holds the picture.
 Names layer_names(Pass pass) {
   switch (pass) {
     case Pass::kDepth:
@@ -37,7 +37,7 @@ Names layer_names(Pass pass) {
   }
 }
 
-/// In a file of its own: the names that every reader knows.
+/// A pass's channel names in an EXR of its own: those that every reader knows.
 Names plain_names(int channels) { return channels == 1 ? Names{"Y"} : Names{"R", "G", "B", "A"}; }
 
 class ExrFile {
@@ -79,7 +79,7 @@ Image image_of(const Layer& layer, const Size& size) {
   return image;
 }
 
-/// With every digit, which json::number() does not keep.
+/// A JSON array with every digit, which json::number() does not keep.
 template <std::size_t N>
 std::string exact(const std::array<double, N>& numbers) {
   return fmt::format("[{}]", fmt::join(numbers, ", "));

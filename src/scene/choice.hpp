@@ -13,10 +13,10 @@ namespace sfumato {
 const Model* model_of(const Object& object);
 
 template <class Range>
-std::vector<std::string> names_of(const Range& things) {
+std::vector<std::string> names_of(const Range& items) {
   std::vector<std::string> names;
-  names.reserve(things.size());
-  for (const auto& thing : things) names.push_back(thing.name);
+  names.reserve(items.size());
+  for (const auto& item : items) names.push_back(item.name);
   return names;
 }
 

@@ -14,7 +14,7 @@ namespace sfumato {
 /// come in an odd number, so that the middle of the shutter is exact.
 using Motion = std::vector<Affine<double>>;
 
-/// Embree takes 129 steps of a moving thing at once; a deforming mesh has no more than that.
+/// Embree takes 129 steps of a moving object at once; a deforming mesh has no more than that.
 inline constexpr int kMostDeformationSteps = 129;
 inline constexpr int kMostMotionSteps = 2049;
 

@@ -6,9 +6,9 @@
 
 namespace sfumato {
 
-void require_at_most(double count, std::int64_t limit, std::string_view things, const Location& where) {
+void require_at_most(double count, std::int64_t limit, std::string_view items, const Location& where) {
   if (count <= static_cast<double>(limit)) return;
-  throw Error{{where, fmt::format("there are {:.0f} {}, and the limit is {}", count, things, limit),
+  throw Error{{where, fmt::format("there are {:.0f} {}, and the limit is {}", count, items, limit),
                "if that is right, split or simplify it; if not, export it again"}};
 }
 

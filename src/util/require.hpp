@@ -8,8 +8,8 @@
 
 namespace sfumato {
 
-/// Throws if there are more than `limit` of `things`, such as "triangles".
-void require_at_most(double count, std::int64_t limit, std::string_view things, const Location& where);
+/// Throws if there are more than `limit` of `items`, such as "triangles".
+void require_at_most(double count, std::int64_t limit, std::string_view items, const Location& where);
 
 /// Throws if `bytes` are more than this process may still take: under its address-space limit, its container's cap,
 /// and the machine's memory and swap. `purpose` is such as "a picture of 100x100 pixels".

@@ -16,10 +16,6 @@ constexpr std::string_view kNoteStart = "Sfumato: ";
 
 bool holds(std::string_view bytes, std::string_view part) { return bytes.find(part) != std::string_view::npos; }
 
-bool holds_at(std::string_view bytes, std::size_t at, std::string_view part) {
-  return at <= bytes.size() && bytes.substr(at).starts_with(part);
-}
-
 /// Editors keep a PNG's comment and put it elsewhere, so it counts only where encode_png() has it. Without a comment,
 /// that encoder is known by its last IDAT chunk, which holds just the checksum.
 bool is_own_png(std::string_view header, const std::filesystem::path& file) {

@@ -18,46 +18,38 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// The bytes that a format's files have at one place.
-struct Signature {
-  std::string_view bytes;
-  std::size_t place = 0;
-
-  [[nodiscard]] bool is_in(std::string_view file) const {
-    return file.size() >= place && file.substr(place).starts_with(bytes);
-  }
-};
-
 struct Reader {
-  Signature signature;
+  std::string_view signature;
   Bitmap (*decode)(std::string_view, const std::filesystem::path&);
+  std::size_t place = 0;  ///< The signature's offset in the file.
 };
 
 constexpr std::array kReaders{
-    Reader{{"\x89PNG"}, decode_png},     Reader{{"\xff\xd8"}, decode_jpeg}, Reader{{"WEBP", 8}, decode_webp},
-    Reader{{kExrSignature}, decode_exr}, Reader{{"PF"}, decode_pfm},        Reader{{"Pf"}, decode_pfm},
-    Reader{{"#?"}, decode_hdr},          Reader{{"BM"}, decode_bmp},        Reader{{"II*\0"sv}, decode_tiff},
-    Reader{{"MM\0*"sv}, decode_tiff},    Reader{{"II+\0"sv}, decode_tiff},  Reader{{"MM\0+"sv}, decode_tiff},
+    Reader{"\x89PNG", decode_png},     Reader{"\xff\xd8", decode_jpeg}, Reader{"WEBP", decode_webp, 8},
+    Reader{kExrSignature, decode_exr}, Reader{"PF", decode_pfm},        Reader{"Pf", decode_pfm},
+    Reader{"#?", decode_hdr},          Reader{"BM", decode_bmp},        Reader{"II*\0"sv, decode_tiff},
+    Reader{"MM\0*"sv, decode_tiff},    Reader{"II+\0"sv, decode_tiff},  Reader{"MM\0+"sv, decode_tiff},
 };
 
 struct UnsupportedFormat {
-  Signature signature;
+  std::string_view signature;
   std::string_view kind;
+  std::size_t place = 0;
 };
 
 constexpr std::array kUnsupportedFormats{
-    UnsupportedFormat{{"GIF8"}, "a GIF picture"},
-    UnsupportedFormat{{"8BPS"}, "a Photoshop (PSD) file"},
-    UnsupportedFormat{{"DDS "}, "a DDS texture"},
-    UnsupportedFormat{{"\xabKTX 20"}, "a KTX2 texture"},
-    UnsupportedFormat{{"\xabKTX 11"}, "a KTX texture"},
-    UnsupportedFormat{{"ftypavi", 4}, "an AVIF picture"},
-    UnsupportedFormat{{"ftyphei", 4}, "a HEIC picture"},
-    UnsupportedFormat{{"ftypmif1", 4}, "a HEIC or AVIF picture"},
-    UnsupportedFormat{{"jP  \r\n", 4}, "a JPEG 2000 picture"},
-    UnsupportedFormat{{"JXL \r\n", 4}, "a JPEG XL picture"},
-    UnsupportedFormat{{"\xff\x0a"}, "a JPEG XL picture"},
-    UnsupportedFormat{{"CgBI", 12}, "a PNG that Xcode has altered for iOS"},
+    UnsupportedFormat{"GIF8", "a GIF picture"},
+    UnsupportedFormat{"8BPS", "a Photoshop (PSD) file"},
+    UnsupportedFormat{"DDS ", "a DDS texture"},
+    UnsupportedFormat{"\xabKTX 20", "a KTX2 texture"},
+    UnsupportedFormat{"\xabKTX 11", "a KTX texture"},
+    UnsupportedFormat{"ftypavi", "an AVIF picture", 4},
+    UnsupportedFormat{"ftyphei", "a HEIC picture", 4},
+    UnsupportedFormat{"ftypmif1", "a HEIC or AVIF picture", 4},
+    UnsupportedFormat{"jP  \r\n", "a JPEG 2000 picture", 4},
+    UnsupportedFormat{"JXL \r\n", "a JPEG XL picture", 4},
+    UnsupportedFormat{"\xff\x0a", "a JPEG XL picture"},
+    UnsupportedFormat{"CgBI", "a PNG that Xcode has altered for iOS", 12},
 };
 
 template <class Stored>
@@ -101,11 +93,11 @@ Image from_reals(const Bitmap& bitmap) {
 Bitmap decode_bitmap(std::string_view bytes, const std::filesystem::path& name_for_errors) {
   check_stop();
   require_content(bytes, name_for_errors);
-  for (const auto& [signature, kind] : kUnsupportedFormats) {
-    if (signature.is_in(bytes)) throw unsupported(name_for_errors, kind);
+  for (const auto& [signature, kind, place] : kUnsupportedFormats) {
+    if (holds_at(bytes, place, signature)) throw unsupported(name_for_errors, kind);
   }
-  for (const auto& [signature, decode] : kReaders) {
-    if (signature.is_in(bytes)) return decode(bytes, name_for_errors);
+  for (const auto& [signature, decode, place] : kReaders) {
+    if (holds_at(bytes, place, signature)) return decode(bytes, name_for_errors);
   }
   if (looks_like_tga(bytes)) return decode_tga(bytes, name_for_errors);
   throw Error{{{name_for_errors},

@@ -15,7 +15,7 @@ struct Signature {
   std::string_view start;  ///< In lower case.
   std::string_view kind;
   std::string_view remedy;
-  std::array<std::string_view, 2> extensions{};  ///< Under which it can be read.
+  std::array<std::string_view, 2> extensions{};  ///< The extensions under which such a file can be read.
 };
 
 constexpr std::string_view kUnpack = "unpack it, and name the model that is inside";

@@ -12,7 +12,7 @@
 
 namespace sfumato {
 
-/// By the name that a model gives them.
+/// Bitmaps by the names that a model gives them.
 using Bitmaps = std::map<std::string, std::shared_ptr<const Bitmap>>;
 
 /// Reads, all at once, each bitmap that is null. One that is missing, refused or unreadable stays null, with a warning.

@@ -18,7 +18,7 @@ namespace {
 struct IndexedList {
   std::string_view keyword;
   std::string_view name;
-  std::optional<std::size_t> total{};  ///< In the whole file; counted only if a face looks ahead.
+  std::optional<std::size_t> total{};  ///< Its length in the whole file; counted only if a face looks ahead.
 };
 
 class ObjReader {
@@ -79,11 +79,11 @@ class ObjReader {
   }
 
   /// Each time that a list has doubled, asks for the memory to double it again.
-  void check_growth(std::size_t count, std::size_t& next_check, double bytes_each, std::string_view things) const {
+  void check_growth(std::size_t count, std::size_t& next_check, double bytes_each, std::string_view items) const {
     if (count < next_check) return;
     next_check = std::min<std::size_t>(2 * count, limits::kPrimitives + 1);
-    require_at_most(double(count), limits::kPrimitives, things, {text_.file()});
-    require_memory(bytes_each * double(count), fmt::format("over {} {}", count, things), {text_.file()});
+    require_at_most(double(count), limits::kPrimitives, items, {text_.file()});
+    require_memory(bytes_each * double(count), fmt::format("over {} {}", count, items), {text_.file()});
   }
 
   /// Reads a vertex. After x, y and z, one more number is a weight, which polygons do not use; three are a colour.

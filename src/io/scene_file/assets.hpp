@@ -21,7 +21,7 @@ struct Contents {
   std::shared_ptr<const Bitmap> bitmap{};
   std::shared_ptr<const Model> model{};
   std::map<UpAxis, std::shared_ptr<const Model>> upright{};  ///< The model, with that axis turned to +Y.
-  Folders allowed{};                                         ///< To the model, when it was read.
+  Folders allowed{};                                         ///< The folders that the model was allowed to read.
   std::vector<Diagnostic> warnings{};
 };
 

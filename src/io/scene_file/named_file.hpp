@@ -44,7 +44,7 @@ class NamedFile {
   /// Visits each path at which one of the files is now, or would be found.
   void for_each_place(const PlaceVisitor& visit) const;
 
-  /// Of the files that exist now.
+  /// The stamps of those of the files that exist now.
   [[nodiscard]] Stamps stamps() const;
 
  private:

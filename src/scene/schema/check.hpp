@@ -17,7 +17,7 @@
 
 namespace sfumato {
 
-/// Checks the values of one thing, and throws an Error that names it.
+/// Checks the values of one part of a scene, and throws an Error that names it.
 class Check {
  public:
   /// `owner` is such as "object 'ball'", or empty.
@@ -40,7 +40,7 @@ class Check {
     }
   }
 
-  /// `index` must be a place among `count` things.
+  /// `index` must be an index into a list of `count` items.
   void index(std::string_view name, std::optional<int> index, std::size_t count) const {
     value(name, index, {0, static_cast<double>(count) - 1});
   }

@@ -117,7 +117,7 @@ Bounds<double> bounds_of(const PosedScene& posed_scene) {
 }
 
 void keep_only(PosedScene& posed_scene, const std::function<bool(const Appearance&)>& wanted) {
-  const auto unwanted = [&](const auto& thing) { return !wanted(thing.appearance); };
+  const auto unwanted = [&](const auto& posed) { return !wanted(posed.appearance); };
   std::erase_if(posed_scene.meshes, unwanted);
   std::erase_if(posed_scene.shapes, unwanted);
 }

@@ -165,7 +165,7 @@ void FramedGeometry::for_each_later_pose(const std::function<void(const PosedSce
 PosedScene FramedGeometry::pose(double time) const {
   PosedScene posed_scene = pose_contents(scene_, {time, time});
   if (has_ground_)
-    keep_only(posed_scene, [&](const Appearance& thing) { return !is_ground(scene_.objects[thing.object]); });
+    keep_only(posed_scene, [&](const Appearance& appearance) { return !is_ground(scene_.objects[appearance.object]); });
   return posed_scene;
 }
 

@@ -7,7 +7,7 @@
 
 namespace sfumato {
 
-/// Degrees round and up, as in Settings::view, from which a thing of these proportions shows best.
+/// Degrees round and up, as in Settings::view, from which an object of these proportions shows best.
 Double2 default_view(const Point& size);
 
 /// Places the camera so that the geometry spans `fill` of the picture's width or height, in all frames. The scene has a
