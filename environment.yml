@@ -9,11 +9,12 @@ dependencies:
   - cmake >=3.25
   - ninja
   - pkg-config
-  - embree >=4
+  - embree >=4  # only for ./dev bench rays
   - openimagedenoise >=2.3
   - libhwy
   - tbb-devel
   - simdjson
+  - nlohmann_json
   - draco
   - meshoptimizer
   - assimp

@@ -17,14 +17,20 @@ find_package(hwy REQUIRED)
 find_program(SFUMATO_GNU_LINKER NAMES ld.bfd ld REQUIRED)  # older versions of lld cannot dissolve section groups
 
 # Compiles SOURCES for one instruction set, and adds them to `target` as one object that exports only ENTRY.
+# With TRACES_RAYS, the object also holds the BVH traversal.
 #
 # Inline functions, those of std:: too, are emitted by every file that uses them, and a linker keeps any one copy. An
 # AVX-512 copy would then run on processors without it. So each instruction set is linked by itself first, and all its
 # other symbols are made local.
 function(sfumato_add_isa target isa)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "ENTRY" "SOURCES;LINKS")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "TRACES_RAYS" "ENTRY" "SOURCES;LINKS")
   set(objects ${target}_${isa})
   add_library(${objects} OBJECT ${arg_SOURCES})
+  if(arg_TRACES_RAYS)
+    set(accel ${PROJECT_SOURCE_DIR}/src/accel)
+    target_sources(${objects} PRIVATE ${accel}/intersector.cpp ${accel}/traversal.cpp)
+    set_source_files_properties(${accel}/traversal.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)  # see leaf_test.hpp
+  endif()
   set_target_properties(${objects} PROPERTIES UNITY_BUILD OFF)  # each stage would inline all the others
   target_link_libraries(${objects} PRIVATE ${arg_LINKS} hwy::hwy)
   target_compile_definitions(${objects} PRIVATE

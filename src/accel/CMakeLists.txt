@@ -1,4 +1,4 @@
-find_package(embree REQUIRED)
-
-sfumato_layer(accel SOURCES alpha_test.cpp analytic_bvh.cpp mesh_bvh.cpp LINKS sfumato_geometry sfumato_texture embree)
-target_compile_definitions(sfumato_accel PUBLIC SFUMATO_EMBREE=${embree_VERSION_MAJOR})
+sfumato_layer(accel
+  SOURCES alpha_test.cpp analytic_bvh.cpp bvh_builder.cpp mesh_bvh.cpp sah_split.cpp scene_bvh.cpp spatial_split.cpp
+  LINKS sfumato_geometry sfumato_texture)
+target_compile_options(sfumato_accel PRIVATE -ffp-contract=off)  # leaves are filled by the arithmetic of leaf_test.hpp

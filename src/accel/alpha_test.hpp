@@ -2,44 +2,36 @@
 
 #include <optional>
 
-#include "accel/embree.hpp"
 #include "sfumato/model.hpp"
 #include "texture/texture.hpp"
 
 namespace sfumato {
 
-/// The part of a material that makes holes.
-struct Opacity {
-  explicit Opacity(const Material& material);
-  bool operator==(const Opacity&) const = default;
+/// Whether rays may pass through the material untouched, here and there.
+bool has_alpha(const Material& material);
 
-  float factor;
-  std::optional<float> cutoff;
-  std::optional<TextureView> texture;
-  int channel = 0;
-  std::shared_ptr<const Bitmap> bitmap;  ///< Keeps the texture's texels.
-};
-
-/// Lets rays through a mesh where it is not opaque. A partly opaque spot stops that share of rays, picked by their ids.
+/// Lets rays through a mesh where it is not opaque. A partly opaque point stops that fraction of rays, picked by their
+/// seeds, so the result does not depend on the order of the tests (Wyman and McGuire 2017).
 class AlphaTest {
  public:
-  /// The id of a ray that stops at whatever is at least half opaque.
-  static constexpr std::uint32_t kHalfwayRay = ~0U;
+  /// The seed of a ray that stops at whatever is at least half opaque.
+  static constexpr std::uint32_t kHalfOpaqueSeed = ~0U;
 
   static bool is_needed(const Mesh& mesh, const Material& material);
 
-  /// The mesh must outlive it.
+  /// The mesh and the material's texture must outlive it.
   AlphaTest(const Mesh& mesh, const Material& material);
 
-  /// It must outlive `geometry`, and stay where it is.
-  void attach_to(RTCGeometry geometry);
+  /// `barycentrics` are the weights of the triangle's second and third corners.
+  [[nodiscard]] bool stops(std::uint32_t ray_seed, std::uint32_t surface, std::uint32_t primitive,
+                           const Vec2<float>& barycentrics) const;
 
  private:
-  static void filter(const RTCFilterFunctionNArguments* arguments);
-  [[nodiscard]] float opacity(std::uint32_t primitive, float u, float v) const;
-
   const Mesh* mesh_;
-  Opacity opacity_;
+  float factor_;
+  std::optional<float> cutoff_;
+  std::optional<TextureView> texture_;
+  int channel_ = 0;
 };
 
 }  // namespace sfumato

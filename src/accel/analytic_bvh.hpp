@@ -1,6 +1,8 @@
-// Simple shapes, kept out of Embree: testing one across all lanes costs a few cycles a ray, against Embree's hundreds.
+// Analytic shapes have a BVH of their own. Testing one against a whole pack of rays costs a few cycles a ray, which is
+// far less than a walk through the meshes' BVH.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "geometry/pose_table.hpp"
@@ -29,21 +31,28 @@ struct AnalyticShape {
   Bounds<float> bounds;
 };
 
-/// Shapes under a tree of boxes, which a whole pack of rays walks together.
+/// In depth-first order. A leaf has shapes; another node has its children right after it.
+struct AnalyticNode {
+  Bounds<float> bounds;
+  std::uint32_t first_shape = 0;
+  std::uint32_t shape_count = 0;
+  std::uint32_t skip = 0;  ///< The next node that is not below this one.
+};
+
+struct AnalyticBvhView {
+  std::span<const AnalyticShape> shapes;
+  std::span<const AnalyticNode> nodes;
+};
+
+/// A binary BVH over shapes, which a whole pack of rays walks together.
 struct AnalyticBvh {
   AnalyticBvh() = default;
   explicit AnalyticBvh(std::vector<AnalyticShape> unordered);
 
-  /// In depth-first order. A leaf has shapes; another node has its children right after it.
-  struct Node {
-    Bounds<float> bounds;
-    std::uint32_t first_shape = 0;
-    std::uint32_t shape_count = 0;
-    std::uint32_t skip = 0;  ///< The next node that is not below this one.
-  };
+  [[nodiscard]] AnalyticBvhView view() const { return {shapes, nodes}; }
 
   std::vector<AnalyticShape> shapes;
-  std::vector<Node> nodes;
+  std::vector<AnalyticNode> nodes;
 };
 
 }  // namespace sfumato

@@ -1,212 +1,183 @@
 #include "accel/mesh_bvh.hpp"
 
-#include <fmt/format.h>
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <unordered_set>
-#include <utility>
+#include <cstring>
+#include <numeric>
+#include <vector>
 
+#include "accel/bvh_builder.hpp"
 #include "util/require.hpp"
 #include "util/stop.hpp"
+#include "util/tune.hpp"
 
 namespace sfumato {
 namespace {
 
-/// A still mesh is copied for each use while the copies come to no more than this many indices: rays cross one flat
-/// tree faster than they enter instances.
-constexpr std::size_t kMostIndicesCopied = 300'000;
-constexpr std::size_t kMostIndicesCopiedInAll = 15'000'000;
+/// Spatial splits add at most this many pieces for each triangle. They are tried where boxes overlap by the second
+/// figure times the triangles over the rays, as a fraction of the scene's area: there, the rays saved repay the search.
+const double kMaxExtraPieces = TUNE("XP", 0.4f);
+const double kOverlapToRepay = TUNE("OV", 0.01f);
+constexpr double kMinRaysToSplitTriangle = 10;
 
-constexpr std::size_t kMostSegments = RTC_MAX_TIME_STEP_COUNT - 1;
+constexpr double kBvhBytesPerPrimitive = 76;
 
-void check(RTCDevice device) {
-  const RTCError code = rtcGetDeviceError(device);
-  if (code == RTC_ERROR_NONE) return;
-  if (code == RTC_ERROR_OUT_OF_MEMORY) throw Error{{{}, "the meshes do not fit in memory", "use smaller models"}};
-  throw Error{{{}, fmt::format("Embree failed with code {}", static_cast<int>(code)), "please report this scene"}};
-}
+/// One mesh of a BVH. A BLAS has one, with the identity as its pose.
+struct Source {
+  const CompiledMesh* mesh;
+  Affine<float> pose;
+  bool has_alpha;
 
-void commit(RTCScene scene, RTCDevice device) {
-  const auto carry_on = [](void* token, double) { return !static_cast<StopToken*>(token)->stop_requested(); };
-  rtcSetSceneProgressMonitorFunction(scene, carry_on, StopToken::current());
-  rtcCommitScene(scene);
-  check_stop();
-  check(device);
-}
-
-/// The meshes that may be copied for each of their uses.
-std::unordered_set<const Mesh*> worth_copying(std::span<const PosedMesh* const> meshes) {
-  std::unordered_map<const Mesh*, std::size_t> uses;
-  for (const PosedMesh* posed : meshes) ++uses[posed->mesh.get()];
-
-  std::unordered_set<const Mesh*> chosen;
-  std::size_t left = kMostIndicesCopiedInAll;
-  for (const PosedMesh* posed : meshes) {
-    const Mesh* mesh = posed->mesh.get();
-    const std::size_t copied = (uses[mesh] - 1) * mesh->indices.size();
-    if (copied <= min(kMostIndicesCopied, left) && chosen.insert(mesh).second) left -= copied;
+  /// An instance's leaf test applies the pose by the same arithmetic, so the two kinds of BVH give the very same hits.
+  [[nodiscard]] Triangle corners(std::size_t primitive, std::size_t step) const {
+    const MeshView& view = mesh->view;
+    const auto corner = [&](int i) {
+      return pose.point(view.vertices[step * view.vertex_count + view.vertex_of(primitive, i)].position);
+    };
+    return {corner(0), corner(1), corner(2)};
   }
-  return chosen;
-}
 
-/// At least this much, with Embree's tree.
-double bytes_to_build(const PosedMesh& posed) {
-  constexpr std::size_t kBytesOfIndex = 16;
-  const std::size_t steps = std::max<std::size_t>(posed.deformations.size(), 1);
-  return double(steps * posed.mesh->positions.size() * sizeof(Vertex<float>) +
-                posed.mesh->indices.size() * kBytesOfIndex);
-}
-constexpr double kBytesOfInstance = 400;
-
-RTCGeometryType geometry_type(Topology topology) {
-  if (topology == Topology::kTriangles) return RTC_GEOMETRY_TYPE_TRIANGLE;
-  return topology == Topology::kLines ? RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE : RTC_GEOMETRY_TYPE_SPHERE_POINT;
-}
-
-void set_indices(RTCGeometry geometry, const CompiledMesh& mesh) {
-  const Topology topology = mesh.source->topology;
-  if (topology == Topology::kTriangles) {
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh.indices, 0,
-                               3 * sizeof(std::uint32_t), mesh.primitives());
-  } else if (topology == Topology::kLines) {
-    auto* starts = static_cast<std::uint32_t*>(rtcSetNewGeometryBuffer(
-        geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT, sizeof(std::uint32_t), mesh.primitives()));
-    for (std::uint32_t line = 0; line < mesh.primitives(); ++line) starts[line] = 2 * line;
+  [[nodiscard]] Bounds<float> box_of(const Triangle& corners) const {
+    const Bounds<float> box = bounds_of_triangle(corners);
+    return widened(box, rounding_margin(box) + splat(mesh->view.corners < 3 ? mesh->source->radius : 0));
   }
-}
+};
+
+class MeshBvhBuilder {
+ public:
+  MeshBvhBuilder(std::vector<Source> sources, const BuildOptions& options)
+      : sources_(std::move(sources)), options_(options), steps_(sources_.front().mesh->view.steps) {
+    for (const Source& source : sources_) starts_.push_back(starts_.back() + source.mesh->primitives());
+  }
+
+  Bvh build(double rays) {
+    const auto count = static_cast<double>(starts_.back());
+    const bool splits =
+        steps_ == 1 && sources_.front().mesh->view.corners == 3 && rays > kMinRaysToSplitTriangle * count;
+    const double room = splits ? (1 + kMaxExtraPieces) * count + options_.width : count;
+    require_memory(room * steps_ * kBvhBytesPerPrimitive, "the meshes", {});
+    PageArray<PrimitiveBox> boxes{static_cast<std::size_t>(room)};
+    fill_boxes(boxes.data());
+    options_.triangle_of = [this](const PrimitiveId& id) { return sources_[id.mesh].corners(id.primitive, 0); };
+    options_.min_overlap = splits ? static_cast<float>(kOverlapToRepay * count / rays) : 1;
+    topology_ = build_topology(boxes.span(), starts_.back(), options_);
+
+    // The boxes are four times the size of their ids, and go before the leaves take their memory.
+    for (const auto& leaf : topology_.leaves) leaf_starts_.push_back(leaf_starts_.back() + leaf.size());
+    const PageArray<PrimitiveId> ids{leaf_starts_.back()};
+    tbb::parallel_for(std::size_t{0}, leaf_count(), [&](std::size_t leaf) {
+      std::ranges::transform(topology_.leaves[leaf], &ids[leaf_starts_[leaf]], &PrimitiveBox::id);
+    });
+    check_stop();
+    topology_.leaves = {};
+    boxes = {};
+    const std::size_t node_words = topology_.nodes.size(), leaf_words = leaf_count() * kLeafRows * options_.width;
+    Bvh bvh{PageArray<float>{steps_ * node_words}, PageArray<float>{steps_ * leaf_words}, {}};
+    bvh.view = {bvh.nodes.data(), bvh.leaves.data(),    node_words,      leaf_words,
+                topology_.root,   topology_.stack_size, topology_.bounds};
+    mark_alpha(ids.span(), bvh.view.root);
+    for (std::size_t step = 0; step < steps_; ++step) {
+      std::ranges::copy(topology_.nodes, &bvh.nodes[step * node_words]);
+      const std::vector<Bounds<float>> leaf_bounds = fill_leaves(ids.span(), step, &bvh.leaves[step * leaf_words]);
+      check_stop();
+      if (steps_ > 1) bvh.view.bounds.add(refit(bvh.view.root, &bvh.nodes[step * node_words], leaf_bounds));
+    }
+    return bvh;
+  }
+
+ private:
+  [[nodiscard]] std::size_t leaf_count() const { return leaf_starts_.size() - 1; }
+
+  [[nodiscard]] std::span<const PrimitiveId> ids_in_leaf(std::span<const PrimitiveId> ids, std::size_t leaf) const {
+    return ids.subspan(leaf_starts_[leaf], leaf_starts_[leaf + 1] - leaf_starts_[leaf]);
+  }
+
+  /// One for each primitive, where it is in the middle step.
+  void fill_boxes(PrimitiveBox* boxes) const {
+    tbb::parallel_for(tbb::blocked_range<std::size_t>{0, starts_.back(), kBoxesPerTask}, [&](const auto& range) {
+      check_stop();
+      auto mesh = static_cast<std::uint32_t>(std::ranges::upper_bound(starts_, range.begin()) - starts_.begin() - 1);
+      for (std::size_t number = range.begin(); number < range.end(); ++number) {
+        while (number >= starts_[mesh + 1]) ++mesh;
+        const PrimitiveId id{mesh, static_cast<std::uint32_t>(number - starts_[mesh])};
+        boxes[number] = {sources_[mesh].box_of(sources_[mesh].corners(id.primitive, steps_ / 2)), id};
+      }
+    });
+    check_stop();
+  }
+
+  void mark_alpha(std::span<const PrimitiveId> ids, std::uint32_t& root) {
+    if (std::ranges::none_of(sources_, &Source::has_alpha)) return;
+    const auto marked = [&](std::uint32_t ref) {
+      const auto has_alpha = [&](const PrimitiveId& id) { return sources_[id.mesh].has_alpha; };
+      const bool is_leaf = kind_of_ref(ref) == options_.leaf_kind;
+      return is_leaf && std::ranges::any_of(ids_in_leaf(ids, ref >> kRefIndexShift), has_alpha) ? ref | kRefHasAlpha
+                                                                                                : ref;
+    };
+    root = marked(root);
+    for_each_child(topology_.nodes, options_.width, marked);
+  }
+
+  /// Returns the leaves' bounds if the mesh deforms. A lane with no primitive has corners that are not numbers.
+  std::vector<Bounds<float>> fill_leaves(std::span<const PrimitiveId> ids, std::size_t step, float* leaves) const {
+    const std::size_t width = options_.width;
+    std::vector<Bounds<float>> bounds(steps_ > 1 ? leaf_count() : 0);
+    tbb::parallel_for(std::size_t{0}, leaf_count(), [&](std::size_t index) {
+      float* const leaf = leaves + index * kLeafRows * width;
+      std::fill_n(leaf, kLeafRows * width, std::numeric_limits<float>::quiet_NaN());
+      const std::span<const PrimitiveId> own = ids_in_leaf(ids, index);
+      for (std::size_t lane = 0; lane < own.size(); ++lane) {
+        const PrimitiveId& id = own[lane];
+        // Two pieces of one triangle may come to one leaf.
+        if (std::ranges::find(own.first(lane), id) != own.begin() + lane) continue;
+        const Triangle corners = sources_[id.mesh].corners(id.primitive, step);
+        const auto rows = std::bit_cast<std::array<float, kIdRow>>(corners);
+        for (std::size_t row = 0; row < rows.size(); ++row) leaf[row * width + lane] = rows[row];
+        std::memcpy(leaf + kIdRow * width + 2 * lane, &id, sizeof id);
+        if (steps_ > 1) bounds[index].add(sources_[id.mesh].box_of(corners));
+      }
+    });
+    return bounds;
+  }
+
+  /// Fits the boxes below `ref` to one step of a deformation, and returns their union.
+  Bounds<float> refit(std::uint32_t ref, float* nodes, std::span<const Bounds<float>> leaf_bounds) const {
+    if (kind_of_ref(ref) == options_.leaf_kind) return leaf_bounds[ref >> kRefIndexShift];
+    const std::uint32_t width = options_.width;
+    float* const node = nodes + std::size_t{ref >> kRefIndexShift} * kNodeRows * width;
+    Bounds<float> all;
+    for (std::uint32_t lane = 0; lane < width; ++lane) {
+      const std::uint32_t child = bits_of(node[kChildRow * width + lane]);
+      if (kind_of_ref(child) == RefKind::kDone) break;
+      const Bounds<float> box = refit(child, nodes, leaf_bounds);
+      set_child_bounds(node, width, lane, box);
+      all.add(box);
+    }
+    return all;
+  }
+
+  std::vector<Source> sources_;
+  std::vector<std::size_t> starts_{0};  ///< The number of each source's first primitive, then the count of all.
+  BuildOptions options_;
+  std::uint32_t steps_;
+  BvhTopology topology_;
+  std::vector<std::size_t> leaf_starts_{0};  ///< Among the ids, in the order of the leaves.
+};
 
 }  // namespace
 
-embree::Device make_embree_device() {
-  embree::Device device{rtcNewDevice(nullptr)};
-  if (!device) check(nullptr);
-  return device;
+Bvh build_flat_bvh(std::span<const PlacedMesh> meshes, const BuildEffort& effort) {
+  std::vector<Source> sources;
+  for (const PlacedMesh& placed : meshes) sources.push_back({placed.mesh.get(), placed.pose, placed.has_alpha});
+  return MeshBvhBuilder{std::move(sources), {effort.width, effort.width, RefKind::kNode, RefKind::kLeaf}}.build(
+      effort.rays);
 }
 
-MeshBvh::Blas::Blas(RTCDevice device, const PosedMesh& posed, const Affine<double>& baked)
-    : mesh(posed, baked),
-      opacity(*posed.appearance.material),
-      geometry(rtcNewGeometry(device, geometry_type(posed.mesh->topology))) {
-  rtcSetGeometryTimeStepCount(geometry.get(), mesh.steps);
-  for (std::uint32_t step = 0; step < mesh.steps; ++step) {
-    rtcSetSharedGeometryBuffer(geometry.get(), RTC_BUFFER_TYPE_VERTEX, step,
-                               posed.mesh->topology == Topology::kTriangles ? RTC_FORMAT_FLOAT3 : RTC_FORMAT_FLOAT4,
-                               &mesh.vertices[std::size_t{step} * mesh.vertex_count], 0, sizeof(Vertex<float>),
-                               mesh.vertex_count);
-  }
-  set_indices(geometry.get(), mesh);
-  const Material& material = *posed.appearance.material;
-  if (AlphaTest::is_needed(*posed.mesh, material)) alpha_test.emplace(*posed.mesh, material).attach_to(geometry.get());
-  rtcCommitGeometry(geometry.get());
-}
-
-void MeshBvh::hold(std::span<const PosedMesh* const> meshes, const PoseTable& poses, bool may_edit) {
-  const std::unordered_set<const Mesh*> copied = worth_copying(meshes);
-  double bytes = 0;
-  std::vector<Member> members;
-  members.reserve(meshes.size());
-  std::vector<bool> is_kept;
-  std::ptrdiff_t kept_less_built = 0;  // in indices
-  for (const PosedMesh* posed : meshes) {
-    const bool is_baked =
-        posed->motion.size() == 1 && (copied.contains(posed->mesh.get()) || !posed->deformations.empty());
-    Source source{posed->mesh.get(), Opacity{*posed->appearance.material}, is_baked, posed->motion,
-                  posed->deformations};
-    for (Affine<double>& step : source.motion) step = poses.recentred(step);
-
-    const std::size_t place = members.size();
-    is_kept.push_back(place < members_.size() && members_[place].source == source);
-    members.push_back(is_kept.back() ? std::move(members_[place]) : Member{std::move(source)});
-    if (is_baked) kept_less_built += std::ssize(posed->mesh->indices) * (is_kept.back() ? 1 : -1);
-    if (!is_kept.back()) bytes += is_baked ? bytes_to_build(*posed) : kBytesOfInstance;
-  }
-  const std::size_t earlier = std::exchange(members_, std::move(members)).size();
-  if (earlier == members_.size() && std::ranges::count(is_kept, false) == 0) return;
-
-  const bool edits = may_edit && kept_less_built > 0;
-  const bool keeps_scene = edits && is_editable_;
-  if (keeps_scene) {
-    for (std::size_t id = 0; id < earlier; ++id) {
-      if (id >= is_kept.size() || !is_kept[id]) rtcDetachGeometry(scene_.get(), id);
-    }
-  } else {
-    scene_.reset(rtcNewScene(device_));
-    is_editable_ = edits;
-    // These two make Embree keep a tree for each geometry, of the usual quality, under one more.
-    if (edits) rtcSetSceneFlags(scene_.get(), RTC_SCENE_FLAG_DYNAMIC);
-    if (edits) rtcSetSceneBuildQuality(scene_.get(), RTC_BUILD_QUALITY_LOW);
-  }
-
-  require_memory(bytes, "the meshes", {});
-  for (std::size_t i = 0; i < meshes.size(); ++i) {
-    if (!is_kept[i]) build(members_[i], *meshes[i]);
-  }
-  std::erase_if(rigid_prototypes_, [](const auto& entry) { return entry.second.use_count() == 1; });
-  attach_all(keeps_scene ? is_kept : std::vector<bool>(meshes.size()));
-}
-
-void MeshBvh::build(Member& member, const PosedMesh& posed) {
-  check_stop_in_loop();
-  if (member.source.is_baked) {
-    member.blas = std::make_shared<Blas>(device_, posed, member.source.motion.front());
-    member.bounds = member.blas->mesh.bounds;
-  } else {
-    member.blas = prototype_of(posed);
-    add_instances(member);
-  }
-}
-
-std::shared_ptr<MeshBvh::Blas> MeshBvh::prototype_of(const PosedMesh& posed) {
-  const bool is_rigid = posed.deformations.empty();
-  const Opacity opacity{*posed.appearance.material};
-  for (auto [entry, end] = rigid_prototypes_.equal_range(posed.mesh.get()); is_rigid && entry != end; ++entry) {
-    if (entry->second->opacity == opacity) return entry->second;
-  }
-  require_memory(bytes_to_build(posed), "the meshes", {});
-  auto blas = std::make_shared<Blas>(device_, posed, Affine<double>::identity());
-  blas->prototype.reset(rtcNewScene(device_));
-  rtcAttachGeometry(blas->prototype.get(), blas->geometry.get());
-  commit(blas->prototype.get(), device_);
-  if (is_rigid) rigid_prototypes_.emplace(posed.mesh.get(), blas);
-  return blas;
-}
-
-/// A motion with more steps than Embree takes becomes several instances, each there for its own stretch of time.
-void MeshBvh::add_instances(Member& member) {
-  const Motion& motion = member.source.motion;
-  const std::size_t segments = motion.size() - 1;
-  for (std::size_t first = 0; first < std::max<std::size_t>(segments, 1); first += kMostSegments) {
-    const std::size_t last = std::min(first + kMostSegments, segments);
-    RTCGeometry instance = member.instances.emplace_back(rtcNewGeometry(device_, RTC_GEOMETRY_TYPE_INSTANCE)).get();
-    if (instance == nullptr) check(device_);
-    rtcSetGeometryInstancedScene(instance, member.blas->prototype.get());
-    rtcSetGeometryTimeStepCount(instance, last - first + 1);
-    if (segments > kMostSegments) {
-      rtcSetGeometryTimeRange(instance, to_float(first) / to_float(segments), to_float(last) / to_float(segments));
-    }
-    for (std::size_t step = first; step <= last; ++step) {
-      const Affine<float> pose = cast<float>(motion[step]);
-      rtcSetGeometryTransform(instance, step - first, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, &pose);
-      member.bounds.add(transformed(pose, member.blas->mesh.bounds));
-    }
-    rtcCommitGeometry(instance);
-  }
-}
-
-void MeshBvh::attach_all(const std::vector<bool>& is_attached) {
-  member_of_id_.clear();
-  bounds_ = {};
-  for (std::size_t i = 0; i < members_.size(); ++i) {
-    const Member& member = members_[i];
-    using Geometries = std::span<const embree::Geometry>;
-    for (const auto& geometry : is_baked(i) ? Geometries{&member.blas->geometry, 1} : Geometries{member.instances}) {
-      if (!is_attached[i]) rtcAttachGeometryByID(scene_.get(), geometry.get(), member_of_id_.size());
-      member_of_id_.push_back(i);
-    }
-    bounds_.add(member.bounds);
-  }
-  bounds_ = padded(bounds_);
-  commit(scene_.get(), device_);
+Bvh build_blas(const CompiledMesh& mesh, const BuildEffort& effort) {
+  const RefKind node_kind = mesh.view.steps > 1 ? RefKind::kDeformingNode : RefKind::kInstanceNode;
+  const BuildOptions options{effort.width, effort.width, node_kind, RefKind::kInstanceLeaf};
+  return MeshBvhBuilder{{{&mesh, Affine<float>::identity(), false}}, options}.build(effort.rays);
 }
 
 }  // namespace sfumato

@@ -3,7 +3,7 @@
 
 #include "bsdf/microfacet.hpp"
 #include "bsdf/sheen.hpp"
-#include "guiding/directional_distribution.hpp"
+#include "math/warp.hpp"
 
 namespace sfumato {
 
@@ -20,13 +20,11 @@ struct Bsdf {
   MicrofacetLobe<F> coat;
   Rgb<F> sheen;  ///< Rides on the diffuse lobe.
   F sheen_roughness;
-  DirectionalDistribution<F> directional;  ///< Steers the diffuse lobe's rays.
 
   // Whether any lane has each part. A part that none has is unset.
   bool has_microfacet = false;
   bool has_coat = false;
   bool has_sheen = false;
-  bool is_guided = false;
 
   PerLobe<F> albedo;       ///< Roughly.
   PerLobe<F> probability;  ///< With which sample_bsdf picks each lobe. They sum to 1, or to 0 on a black surface.
@@ -46,37 +44,53 @@ Rgb<F> diffuse_weight(const Bsdf<F>& bsdf, const Vec3<F>& wi) {
   return bsdf.diffuse + bsdf.sheen * (kPi * sheen_reflection(bsdf.sheen_roughness, bsdf.microfacet.wo, wi) / wi.z);
 }
 
-/// Each lobe's value, and the density with which sample_bsdf picks that lobe and then `wi`.
-template <Lanes F>
-PerLobe<LobeEval<F>> eval_bsdf(const Bsdf<F>& bsdf, const Vec3<F>& wi) {
-  const auto eval_layer = [&](const MicrofacetLobe<F>& microfacet, F probability) {
-    const LobeEval<F> eval = eval_microfacet(microfacet, wi);
-    return LobeEval<F>{eval.value, eval.pdf * probability};
-  };
+/// The default way to draw the diffuse lobe's directions. A caller may pass another that has these two members.
+struct CosineSampling {
+  template <Lanes F>
+  [[nodiscard]] Vec3<F> sample(const Basis<F>& basis, const Vec2<F>& u) const {
+    return basis.to_world(to_cosine_hemisphere(u));
+  }
+
+  template <Lanes F>
+  [[nodiscard]] F pdf(const Vec3<F>& /*wi*/, F cosine_pdf) const {
+    return cosine_pdf;
+  }
+};
+
+/// The diffuse lobe's value, and the density with which `sampling` draws `wi`.
+template <Lanes F, class DiffuseSampling>
+LobeEval<F> eval_diffuse(const Bsdf<F>& bsdf, const Vec3<F>& wi, const DiffuseSampling& sampling) {
   const Vec3<F> local = bsdf.microfacet.basis.to_local(wi);
   const F cosine_pdf = max(local.z, 0.f) * (1 / kPi);
-  const Rgb<F> diffuse = diffuse_weight(bsdf, {local.x, local.y, max(local.z, 1e-6f)}) * cosine_pdf;
-  const F diffuse_pdf = bsdf.is_guided ? bsdf.directional.mixed_pdf(wi, cosine_pdf) : cosine_pdf;
-  return {.diffuse = {diffuse, diffuse_pdf * bsdf.probability.diffuse},
-          .microfacet = bsdf.has_microfacet ? eval_layer(bsdf.microfacet, bsdf.probability.microfacet) : LobeEval<F>{},
-          .coat = bsdf.has_coat ? eval_layer(bsdf.coat, bsdf.probability.coat) : LobeEval<F>{}};
+  return {diffuse_weight(bsdf, {local.x, local.y, max(local.z, 1e-6f)}) * cosine_pdf, sampling.pdf(wi, cosine_pdf)};
 }
 
+/// Each lobe's value, and the density with which sample_bsdf picks that lobe and then `wi`.
+template <Lanes F, class DiffuseSampling = CosineSampling>
+PerLobe<LobeEval<F>> eval_bsdf(const Bsdf<F>& bsdf, const Vec3<F>& wi, const DiffuseSampling& sampling = {}) {
+  const auto picked = [](const LobeEval<F>& eval, F probability) {
+    return LobeEval<F>{eval.value, eval.pdf * probability};
+  };
+  return {.diffuse = picked(eval_diffuse(bsdf, wi, sampling), bsdf.probability.diffuse),
+          .microfacet = bsdf.has_microfacet ? picked(eval_microfacet(bsdf.microfacet, wi), bsdf.probability.microfacet)
+                                            : LobeEval<F>{},
+          .coat = bsdf.has_coat ? picked(eval_microfacet(bsdf.coat, wi), bsdf.probability.coat) : LobeEval<F>{}};
+}
+
+template <Lanes F, class DiffuseSampling>
+LobeSample<F> sample_diffuse(const Bsdf<F>& bsdf, const Vec2<F>& u, const DiffuseSampling& sampling) {
+  const Vec3<F> wi = sampling.sample(bsdf.microfacet.basis, u);
+  const LobeEval<F> eval = eval_diffuse(bsdf, wi, sampling);
+  return {wi, eval.value / (eval.pdf + kTiny), eval.pdf, Mask<F>{}};
+}
+
+/// Takes the diffuse lobe out of the lanes of `mask`.
 template <Lanes F>
-LobeSample<F> sample_diffuse(const Bsdf<F>& bsdf, const Vec2<F>& u) {
-  const Basis<F>& basis = bsdf.microfacet.basis;
-  if (!bsdf.is_guided) {
-    const Vec3<F> local = to_cosine_hemisphere(u);
-    return {basis.to_world(local), diffuse_weight(bsdf, local), local.z / kPi, Mask<F>{}};
-  }
-  const Choice<F> steered = choose(u.x, bsdf.directional.share);
-  const Vec2<F> rest{steered.rest, u.y};
-  const Vec3<F> wi = select(steered.yes, bsdf.directional.sample(rest), basis.to_world(to_cosine_hemisphere(rest)));
-  const Vec3<F> local = basis.to_local(wi);
-  const F cosine_pdf = max(local.z, 0.f) * (1 / kPi);
-  const F pdf = bsdf.directional.mixed_pdf(wi, cosine_pdf);
-  return {wi, diffuse_weight(bsdf, {local.x, local.y, max(local.z, 1e-6f)}) * (cosine_pdf / (pdf + kTiny)), pdf,
-          Mask<F>{}};
+void remove_diffuse(Bsdf<F>& bsdf, Mask<F> mask) {
+  bsdf.diffuse = select(mask, Rgb<F>{}, bsdf.diffuse);
+  bsdf.albedo.diffuse = select(mask, F{0.f}, bsdf.albedo.diffuse);
+  bsdf.probability.diffuse = select(mask, F{0.f}, bsdf.probability.diffuse);
+  bsdf.probability = to_probabilities(bsdf.probability);
 }
 
 template <class F>
@@ -89,8 +103,8 @@ struct BsdfSample {
 };
 
 /// `u` picks the lobe and the direction. `u_side` matters only to glass.
-template <Lanes F>
-BsdfSample<F> sample_bsdf(const Bsdf<F>& bsdf, const Vec2<F>& u, F u_side) {
+template <Lanes F, class DiffuseSampling = CosineSampling>
+BsdfSample<F> sample_bsdf(const Bsdf<F>& bsdf, const Vec2<F>& u, F u_side, const DiffuseSampling& sampling = {}) {
   const Choice<F> diffuse = choose(u.x, bsdf.probability.diffuse);
   BsdfSample<F> result{
       .wi = bsdf.microfacet.basis.z, .weight = {}, .pdf = 0.f, .transmitted = Mask<F>{}, .diffuse = diffuse.yes};
@@ -102,7 +116,8 @@ BsdfSample<F> sample_bsdf(const Bsdf<F>& bsdf, const Vec2<F>& u, F u_side) {
     result.transmitted = result.transmitted || (picked && lobe.transmitted);
   };
 
-  if (any(diffuse.yes)) take(diffuse.yes, bsdf.probability.diffuse, sample_diffuse(bsdf, {diffuse.rest, u.y}));
+  if (any(diffuse.yes))
+    take(diffuse.yes, bsdf.probability.diffuse, sample_diffuse(bsdf, {diffuse.rest, u.y}, sampling));
   if (all(diffuse.yes)) return result;
 
   const Choice<F> coat =

@@ -1,3 +1,3 @@
 sfumato_layer(compile
-  SOURCES compiled_scene.cpp emitters.cpp materials.cpp precision.cpp
+  SOURCES emitters.cpp materials.cpp precision.cpp scene_compiler.cpp
   LINKS sfumato_accel sfumato_bsdf sfumato_camera sfumato_light sfumato_sampler)

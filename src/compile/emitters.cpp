@@ -67,18 +67,10 @@ float mean_texel(const Mesh& mesh, std::size_t triangle, const TextureView& text
 }
 
 LightExtent triangle_extent(const CompiledMesh& mesh, std::size_t triangle, float time, const Affine<float>& pose) {
-  const float place = time * to_float(mesh.steps - 1);
-  const std::size_t before = to_uint(place);
-  const std::size_t after = min<std::size_t>(before + 1, mesh.steps - 1);
-  const auto corner = [&](int i) {
-    const auto at = [&](std::size_t step) {
-      return mesh.vertices[step * mesh.vertex_count + mesh.indices[3 * triangle + i]];
-    };
-    return pose.point(mix(at(before).position, at(after).position, place - floor(place)));
-  };
+  const auto corner = [&](int i) { return pose.point(mesh.view.position_at(triangle, i, time)); };
   const Vec3<float> a = corner(0), b = corner(1), c = corner(2);
   const Vec3<float> centre = (a + b + c) / 3;
-  const bool clockwise = mesh.mirrored != (pose.determinant() < 0);
+  const bool clockwise = pose.determinant() < 0;
   return {centre, std::max({length(a - centre), length(b - centre), length(c - centre)}),
           cross(b - a, c - a) * (clockwise ? -0.5f : 0.5f)};
 }
@@ -221,28 +213,28 @@ std::uint32_t EmitterCollector::add_shape(const PosedShape& shape) {
   return first;
 }
 
-void EmitterCollector::renew(EmitterCache::EmissiveMesh& emissive, const CompiledMesh& mesh, const Material& material,
-                             const Track<float>& track) {
+void EmitterCollector::renew(EmitterCache::EmissiveMesh& emissive, const std::shared_ptr<const CompiledMesh>& mesh,
+                             const Material& material, const Track<float>& track) {
   const std::optional<Texture>& map = material.emission.texture;
   const std::optional<TextureView> texture = map ? std::optional{TextureView{*map}} : std::nullopt;
-  if (emissive.mesh != mesh.source || emissive.texture != texture) {
-    std::vector<float> means(texture ? mesh.primitives() : 0);
-    tbb::parallel_for(std::size_t{0}, means.size(), [&](auto i) { means[i] = mean_texel(*mesh.source, i, *texture); });
-    emissive = {mesh.source, map ? map->bitmap : nullptr, texture, std::move(means), 0, {}, {}};
+  if (emissive.mesh != mesh->source || emissive.texture != texture) {
+    std::vector<float> means(texture ? mesh->primitives() : 0);
+    tbb::parallel_for(std::size_t{0}, means.size(), [&](auto i) { means[i] = mean_texel(*mesh->source, i, *texture); });
+    emissive = {mesh->source, map ? map->bitmap : nullptr, texture, std::move(means), nullptr, {}, {}};
   }
   const std::span<const Affine<float>> poses = poses_.steps(track);
-  if (emissive.compiled == mesh.serial && std::ranges::equal(emissive.poses, poses)) return;
+  if (emissive.compiled == mesh && std::ranges::equal(emissive.poses, poses)) return;
 
   cache_->bvh_inputs.clear();
-  const std::uint32_t segments = max(to_uint(track.segments), mesh.steps - 1);
+  const std::uint32_t segments = max(to_uint(track.segments), mesh->view.steps - 1);
   std::vector<LightExtent> extents(segments + 1);
   LightSource leaves;
-  for (std::uint32_t triangle = 0; triangle < mesh.primitives(); ++triangle) {
+  for (std::uint32_t triangle = 0; triangle < mesh->primitives(); ++triangle) {
     check_stop_in_loop();
     if (texture && emissive.texel_means[triangle] == 0) continue;
     for (std::uint32_t step = 0; step <= segments; ++step) {
       const float time = to_float(step) / to_float(max(segments, 1));
-      extents[step] = triangle_extent(mesh, triangle, time, pose_at(poses_.data(), track, time));
+      extents[step] = triangle_extent(*mesh, triangle, time, pose_at(poses_.data(), track, time));
     }
     LightNode& leaf = leaves.emplace_back(bound(extents));
     if (texture) leaf.intensity *= emissive.texel_means[triangle];
@@ -250,11 +242,11 @@ void EmitterCollector::renew(EmitterCache::EmissiveMesh& emissive, const Compile
   }
   emissive.leaves = std::move(leaves);
   emissive.poses.assign(poses.begin(), poses.end());
-  emissive.compiled = mesh.serial;
+  emissive.compiled = mesh;
 }
 
-std::uint32_t EmitterCollector::add_mesh(const CompiledMesh& mesh, const Material& material, const Track<float>& track,
-                                         std::uint32_t surface) {
+std::uint32_t EmitterCollector::add_mesh(const std::shared_ptr<const CompiledMesh>& mesh, const Material& material,
+                                         const Track<float>& track, std::uint32_t surface) {
   if (cache_->emissive_meshes.size() == meshes_.size()) cache_->emissive_meshes.emplace_back();
   renew(cache_->emissive_meshes[meshes_.size()], mesh, material, track);
   meshes_.push_back({static_cast<std::uint32_t>(emitters_.size()), static_cast<std::uint32_t>(sources_.size())});
@@ -263,8 +255,9 @@ std::uint32_t EmitterCollector::add_mesh(const CompiledMesh& mesh, const Materia
   Emitter<float>& emitter = emitters_.emplace_back();
   emitter.strength = to_vec(material.emission.factor);
   emitter.flags = kTriangle | (material.emits_from_back ? kTwoSided : 0) | (material.emission.texture ? kTextured : 0);
+  emitter.track = track;
   emitter.surface = surface;
-  return std::exchange(next_number_, next_number_ + mesh.primitives());
+  return std::exchange(next_number_, next_number_ + mesh->primitives());
 }
 
 LightBvh EmitterCollector::build_bvh() {
@@ -296,7 +289,7 @@ Lights EmitterCollector::finish() && {
   note(meshes_);
   std::ranges::for_each(sources_, note);
   cache_->emissive_meshes.resize(meshes_.size());
-  if (bvh_inputs != cache_->bvh_inputs) cache_->bvh = build_bvh();
+  if (bvh_inputs != cache_->bvh_inputs) cache_->bvh = std::make_shared<const LightBvh>(build_bvh());
   cache_->bvh_inputs = std::move(bvh_inputs);
 
   lights_.bvh = cache_->bvh;

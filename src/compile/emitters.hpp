@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "accel/analytic_bvh.hpp"
-#include "geometry/compiled_mesh.hpp"
+#include "compile/scene_view.hpp"
 #include "geometry/pose_table.hpp"
 #include "light/environment_light.hpp"
 #include "light/light_bvh.hpp"
@@ -14,12 +14,17 @@
 
 namespace sfumato {
 
+/// The arrays behind a LightsView.
 struct Lights {
-  LightBvh bvh;
-  AnalyticBvh shapes;               ///< Of the lamps that a ray can meet, with their emitters as ids.
-  std::vector<std::uint32_t> suns;  ///< The emitters of those that have a size.
-  std::uint32_t environment = 0;    ///< Its emitter.
-  bool any_visible = false;         ///< To the camera.
+  [[nodiscard]] LightsView view() const {
+    return {bvh->emitters.data(), bvh->nodes, bvh->roots, shapes.view(), suns, environment, any_visible};
+  }
+
+  std::shared_ptr<const LightBvh> bvh;
+  AnalyticBvh shapes;
+  std::vector<std::uint32_t> suns;
+  std::uint32_t environment = 0;
+  bool any_visible = false;
 };
 
 /// What one shot's collector leaves for the next: all that takes a pass over glowing triangles.
@@ -30,14 +35,14 @@ struct EmitterCache {
     std::optional<TextureView> texture;
     std::vector<float> texel_means;  ///< Of each triangle, if there is a texture.
 
-    std::uint64_t compiled = 0;  ///< CompiledMesh::serial.
+    std::shared_ptr<const CompiledMesh> compiled;
     std::vector<Affine<float>> poses;
     LightSource leaves;  ///< Of the triangles that are not black, at unit strength, numbered from 0.
   };
 
   std::vector<EmissiveMesh> emissive_meshes;  ///< In the order of add_mesh().
   std::string bvh_inputs;  ///< The bytes of all else that the forest grew from; empty if it is out of date.
-  LightBvh bvh;
+  std::shared_ptr<const LightBvh> bvh;
 };
 
 /// Gathers lamps, glowing surfaces and the sky as emitters. Emitter 0 stands for none.
@@ -53,8 +58,8 @@ class EmitterCollector {
   void add_environment(const EnvironmentLight& environment);
   /// These return the first emitter: a box has one for each face, and a mesh one for each triangle.
   std::uint32_t add_shape(const PosedShape& shape);
-  std::uint32_t add_mesh(const CompiledMesh& mesh, const Material& material, const Track<float>& track,
-                         std::uint32_t surface);
+  std::uint32_t add_mesh(const std::shared_ptr<const CompiledMesh>& mesh, const Material& material,
+                         const Track<float>& track, std::uint32_t surface);
 
   Lights finish() &&;
 
@@ -64,8 +69,8 @@ class EmitterCollector {
     std::uint32_t emitter, source;
   };
 
-  void renew(EmitterCache::EmissiveMesh& emissive, const CompiledMesh& mesh, const Material& material,
-             const Track<float>& track);
+  void renew(EmitterCache::EmissiveMesh& emissive, const std::shared_ptr<const CompiledMesh>& mesh,
+             const Material& material, const Track<float>& track);
   LightBvh build_bvh();
 
   /// Adds to the latest source, and returns the emitter's number.

@@ -11,7 +11,9 @@ namespace {
 /// Copies a Material's factors into its values, and notes which words each texture multiplies.
 class Binder {
  public:
-  explicit Binder(CompiledMaterial& compiled) : compiled_(compiled) {}
+  Binder(CompiledMaterial& compiled, std::vector<TextureBinding>& textures) : compiled_(compiled), textures_(textures) {
+    compiled.first_texture = textures.size();
+  }
 
   void bind(float& value, const Textured<float>& source) {
     value = source.factor;
@@ -37,11 +39,12 @@ class Binder {
   void add(const Texture& texture, int channel, const void* target, int count) {
     const auto offset = static_cast<const char*>(target) - reinterpret_cast<const char*>(&compiled_.values);
     const TextureView view{texture};
-    const bool repeats = !compiled_.textures.empty() && compiled_.textures.back().texture == view;
-    compiled_.textures.push_back({view, channel, static_cast<int>(offset / sizeof(float)), count, repeats});
+    const bool repeats = compiled_.texture_count++ > 0 && textures_.back().texture == view;
+    textures_.push_back({view, channel, static_cast<int>(offset / sizeof(float)), count, repeats});
   }
 
   CompiledMaterial& compiled_;
+  std::vector<TextureBinding>& textures_;
 };
 
 bool has_layers(const Material& material) {
@@ -81,10 +84,10 @@ std::vector<AlbedoEntry> glass_albedo_of(float ior) {
   return kept[ior] = std::move(table);
 }
 
-CompiledMaterial compile(const Material& material) {
+CompiledMaterial compile(const Material& material, std::vector<TextureBinding>& textures) {
   CompiledMaterial compiled;
   compiled.kind = kind_of(material);
-  Binder binder{compiled};
+  Binder binder{compiled, textures};
 
   BaseParameters<float>& base = compiled.values.base;
   binder.bind(base.color, material.color);
@@ -119,7 +122,7 @@ std::uint32_t MaterialTable::add(const Material& material) {
   const auto [entry, is_new] = numbers_.try_emplace(&material, materials_.size());
   if (!is_new) return entry->second;
 
-  MaterialValues& values = materials_.emplace_back(compile(material)).values;
+  MaterialValues& values = materials_.emplace_back(compile(material, textures_)).values;
   if (values.base.transmission > 0) values.base.glass_table = glass_table(values.base.ior);
   // Each table is made once, and only if it is needed. Here all threads can help, as they could not once tracing.
   if (materials_.back().kind != MaterialKind::kMatte) {
@@ -143,12 +146,13 @@ std::uint32_t MaterialTable::glass_table(float ior) {
   return entry->second;
 }
 
-AlbedoTables MaterialTable::albedo_tables() const { return {reflection_albedo_, glass_albedo_.data(), sheen_albedo_}; }
+MaterialsView MaterialTable::view() const {
+  return {materials_.data(),
+          textures_.data(),
+          absorption_.data(),
+          {reflection_albedo_, glass_albedo_.data(), sheen_albedo_}};
+}
 
 bool is_emissive(const Material& material) { return max_part(to_vec(material.emission.factor)) > 0 && !material.unlit; }
-
-bool has_alpha(const Material& material) {
-  return material.opacity.texture || material.opacity.factor < material.opacity_cutoff.value_or(1);
-}
 
 }  // namespace sfumato

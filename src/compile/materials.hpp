@@ -32,9 +32,16 @@ enum class MaterialKind : std::uint8_t { kMatte, kGlossy, kLayered, kGlass, kCou
 
 struct CompiledMaterial {
   MaterialValues values{};
-  std::vector<TextureBinding> textures;
+  std::uint32_t first_texture = 0, texture_count = 0;  ///< Its bindings.
   MaterialKind kind = MaterialKind::kMatte;
-  int tangent_uv_set = 0;  ///< That tangents follow, where a mesh has none.
+  int tangent_uv_set = 0;  ///< The UVs that tangents follow, where a mesh has no tangents.
+};
+
+struct MaterialsView {
+  const CompiledMaterial* materials = nullptr;
+  const TextureBinding* textures = nullptr;
+  const Vec4<float>* absorption = nullptr;  ///< Of each material, per metre, in x, y and z.
+  AlbedoTables albedo_tables{};
 };
 
 class MaterialTable {
@@ -43,15 +50,15 @@ class MaterialTable {
   std::uint32_t add(const Material& material);
 
   [[nodiscard]] const CompiledMaterial& operator[](std::uint32_t number) const { return materials_[number]; }
-  /// Of each material, per metre, in x, y and z.
-  [[nodiscard]] const Vec4<float>* absorption() const { return absorption_.data(); }
+
   /// Valid until the next add().
-  [[nodiscard]] AlbedoTables albedo_tables() const;
+  [[nodiscard]] MaterialsView view() const;
 
  private:
   std::uint32_t glass_table(float ior);
 
   std::vector<CompiledMaterial> materials_;
+  std::vector<TextureBinding> textures_;
   std::vector<Vec4<float>> absorption_;
   std::unordered_map<const Material*, std::uint32_t> numbers_;
   std::vector<AlbedoEntry> glass_albedo_;
@@ -60,9 +67,7 @@ class MaterialTable {
   const AlbedoEntry* sheen_albedo_ = nullptr;
 };
 
-/// Whether it gives light of its own that is worth aiming shadow rays at.
+/// Whether it emits light that next-event estimation should sample.
 bool is_emissive(const Material& material);
-/// Whether rays may pass through it untouched, here and there.
-bool has_alpha(const Material& material);
 
 }  // namespace sfumato

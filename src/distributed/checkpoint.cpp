@@ -62,9 +62,9 @@ std::string_view checked_body(std::string_view bytes, const fs::path& file) {
 bool is_possible(const Progress& progress) {
   const auto is_size = [](double value) { return value >= 0 && value <= std::numeric_limits<float>::max(); };
   const auto adds_up = [](const PixelAccumulator& sums) { return max(sums.second_count, sums.runs) <= sums.count; };
-  const auto& [purpose, training_paths] = progress.round.parameters;
+  const auto& [purpose, training] = progress.round.parameters;
   return purpose <= Purpose::kEdges &&
-         max(training_paths, progress.scheduler.plan.training_paths) <= GuidingTrainer::kMostPaths &&
+         max(training.paths, progress.scheduler.plan.training_paths) <= GuidingTrainer::kMaxPaths &&
          is_size(progress.seconds) && is_size(progress.scheduler.plan.expected_samples) &&
          std::ranges::all_of(progress.scheduler.error_map, is_size) &&
          std::ranges::all_of(progress.accumulator.film().pixels, adds_up);

@@ -2,67 +2,53 @@
 
 #include <tbb/parallel_for.h>
 
-#include <atomic>
-
-#include "util/stop.hpp"
+#include "util/require.hpp"
 
 namespace sfumato {
-namespace {
 
-/// Embree joins each vertex of a line to the next, so lines get two vertices each, in order.
-std::uint32_t source_vertex(const Mesh& mesh, std::uint32_t vertex) {
-  return mesh.topology == Topology::kTriangles ? vertex : mesh.indices[vertex];
-}
-
-Vec3<double> to_double(const Float3& v) { return cast<double>(to_vec(v)); }
-
-std::uint64_t next_serial() {
-  static std::atomic<std::uint64_t> last = 0;
-  return ++last;
-}
-
-}  // namespace
-
-CompiledMesh::CompiledMesh(const PosedMesh& posed, const Affine<double>& baked)
-    : source(posed.mesh),
-      indices(source->indices.data()),
-      corners(static_cast<std::uint32_t>(source->topology)),
-      vertex_count(source->topology == Topology::kTriangles ? source->positions.size() : source->indices.size()),
-      steps(std::max<std::size_t>(posed.deformations.size(), 1)),
-      vertices(std::size_t{steps} * vertex_count),
-      mirrored(baked.determinant() < 0),
-      serial(next_serial()) {
-  check_stop();
+CompiledMesh::CompiledMesh(const PosedMesh& posed) : source(posed.mesh) {
   const Mesh& mesh = *source;
-  const bool is_round = mesh.topology != Topology::kTriangles;
-  const auto radius = static_cast<float>(mesh.radius * std::cbrt(abs(baked.determinant())));
-  if (!mesh.tangents.empty() || !mesh.colors.empty() || !mesh.uvs[1].empty()) extras.assign(vertices.size(), kNoExtra);
+  const std::size_t count = mesh.positions.size(), steps = std::max<std::size_t>(posed.deformations.size(), 1);
+  const bool has_extras = !mesh.tangents.empty() || !mesh.colors.empty() || !mesh.uvs[1].empty();
+  require_memory(double(steps * count) * (sizeof(Vertex<float>) + (has_extras ? sizeof(kNoExtra) : 0)), "the meshes",
+                 {});
+  vertices_ = PageArray<Vertex<float>>{steps * count};
+  if (has_extras) extras_ = PageArray<VertexExtra<float>>{steps * count};
+  view = {mesh.indices.data(),
+          vertices_.data(),
+          extras_.data(),
+          static_cast<std::uint32_t>(mesh.topology),
+          static_cast<std::uint32_t>(count),
+          static_cast<std::uint32_t>(steps)};
 
-  tbb::parallel_for(std::size_t{0}, vertices.size(), [&](std::size_t index) {
-    check_stop_in_loop();
-    const Deformation* deformed = posed.deformations.empty() ? nullptr : &posed.deformations[index / vertex_count];
-    const std::uint32_t i = source_vertex(mesh, index % vertex_count);
-    const Float2 uv = mesh.uvs[0].empty() ? Float2{} : mesh.uvs[0][i];
-
-    Vertex<float>& vertex = vertices[index];
-    vertex.position = cast<float>(baked.point(to_double((deformed ? deformed->positions : mesh.positions)[i])));
-    vertex.radius_or_u = is_round ? radius : uv[0];
-    vertex.v = uv[1];
-    if (!mesh.normals.empty() && !is_round) {
-      vertex.normal = cast<float>(normalize(baked.normal(to_double((deformed ? deformed->normals : mesh.normals)[i]))));
+  for (std::size_t step = 0; step < steps; ++step) {
+    for (const Float3& position : posed.deformations.empty() ? mesh.positions : posed.deformations[step].positions) {
+      bounds.add(to_vec(position));
     }
+  }
+  const Vec3<float> shift = select(length(bounds.centre()) > length(bounds.size()), bounds.centre(), Vec3<float>{});
+  origin = cast<double>(shift);
+  bounds = {bounds.low - shift, bounds.high - shift};
 
-    if (!mesh.colors.empty()) extras[index].color = rgb_of(mesh.colors[i]);
-    if (!mesh.uvs[1].empty()) extras[index].second_uv = {mesh.uvs[1][i][0], mesh.uvs[1][i][1]};
-    if (!mesh.tangents.empty()) {
-      const auto [x, y, z, w] = (deformed ? deformed->tangents : mesh.tangents)[i];
-      extras[index].tangent = cast<float>(normalize(baked.vector({x, y, z})));
-      extras[index].handedness = mirrored ? -w : w;
-    }
-  });
-
-  const Vec3<float> reach = splat(is_round ? radius : 0);
-  for (const Vertex<float>& vertex : vertices) bounds.add({vertex.position - reach, vertex.position + reach});
+  const auto copy_step = [&](const auto& shape, std::size_t first) {
+    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
+      const Float2 uv = mesh.uvs[0].empty() ? Float2{} : mesh.uvs[0][i];
+      const bool is_smooth = !mesh.normals.empty() && mesh.topology == Topology::kTriangles;
+      const Vec3<double> normal = is_smooth ? normalize(cast<double>(to_vec(shape.normals[i]))) : Vec3<double>{};
+      vertices_[first + i] = {to_vec(shape.positions[i]) - shift, uv[0], cast<float>(normal), uv[1]};
+      if (!has_extras) return;
+      VertexExtra<float>& extra = extras_[first + i] = kNoExtra;
+      if (!mesh.colors.empty()) extra.color = rgb_of(mesh.colors[i]);
+      if (!mesh.uvs[1].empty()) extra.second_uv = {mesh.uvs[1][i][0], mesh.uvs[1][i][1]};
+      if (mesh.tangents.empty()) return;
+      const auto [x, y, z, w] = shape.tangents[i];
+      extra.tangent = cast<float>(normalize(Vec3<double>{x, y, z}));
+      extra.handedness = w;
+    });
+  };
+  if (posed.deformations.empty()) copy_step(mesh, 0);
+  for (std::size_t step = 0; step < posed.deformations.size(); ++step)
+    copy_step(posed.deformations[step], step * count);
 }
 
 }  // namespace sfumato

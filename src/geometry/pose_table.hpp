@@ -15,14 +15,16 @@ class PoseTable {
  public:
   explicit PoseTable(const Vec3<double>& origin) : origin_(origin) {}
 
-  /// Stands still at the origin.
+  /// The track of all that stands still at the origin, for which the kernels skip the transform.
   static constexpr Track<float> kIdentity{0, 0};
 
   /// `inner` is applied before each step of `motion`.
   Track<float> add(const Motion& motion, const Affine<double>& inner = Affine<double>::identity()) {
     const Track<float> track{static_cast<std::uint32_t>(poses_.size()), static_cast<float>(motion.size() - 1)};
     for (const Affine<double>& step : motion) poses_.push_back(cast<float>(recentred(step * inner)));
-    return track;
+    if (motion.size() > 1 || poses_.back() != poses_.front()) return track;
+    poses_.pop_back();
+    return kIdentity;
   }
 
   [[nodiscard]] Affine<double> recentred(const Affine<double>& pose) const {

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "guiding/spatial_grid.hpp"
+#include "math/basis.hpp"
+#include "math/warp.hpp"
 
 namespace sfumato {
 
@@ -41,26 +43,30 @@ Uint<F> bin_of(const Vec3<F>& direction) {
 
 }  // namespace directional
 
-/// Each lane's compass, and the share of its diffuse rays that follow it.
+/// Draws a diffuse lobe's directions from each lane's cell, mixed with the cosine. It stands in for CosineSampling.
 template <class F>
-struct DirectionalDistribution {
-  const directional::Table* tables;
+struct GuidedSampling {
+  const directional::Table* tables = nullptr;  ///< Null if no lane is guided; the rest is then unset.
   Uint<F> cell;
   Side<F> side;
-  F share;  ///< Below 1, so that the cosine still finds whatever the compass has missed.
+  F guided_fraction;  ///< Below 1, so that the cosine still finds whatever training has missed.
 
-  [[nodiscard]] Vec3<F> sample(const Vec2<F>& u) const {
-    const F drawn = u.x * to_float(directional::kBins);
-    const Uint<F> bin = read(to_uint(drawn));
-    return side.to_world(directional::direction_at(
-        Vec2<F>{to_float(bin & (directional::kWidth - 1)) + (drawn - floor(drawn)), to_float(bin >> 4) + u.y}));
+  [[nodiscard]] Vec3<F> sample(const Basis<F>& basis, const Vec2<F>& u) const {
+    if (tables == nullptr) return basis.to_world(to_cosine_hemisphere(u));
+    const Choice<F> guided = choose(u.x, guided_fraction);
+    const F place = guided.rest * to_float(directional::kBins);
+    const Uint<F> bin = read(to_uint(place));
+    const Vec2<F> in_square{to_float(bin & (directional::kWidth - 1)) + (place - floor(place)),
+                            to_float(bin >> 4) + u.y};
+    return select(guided.yes, side.to_world(directional::direction_at(in_square)),
+                  basis.to_world(to_cosine_hemisphere(Vec2<F>{guided.rest, u.y})));
   }
 
-  /// Of a diffuse ray, whether it follows the compass or the cosine.
-  [[nodiscard]] F mixed_pdf(const Vec3<F>& wi, F cosine_pdf) const {
+  [[nodiscard]] F pdf(const Vec3<F>& wi, F cosine_pdf) const {
+    if (tables == nullptr) return cosine_pdf;
     const Uint<F> bin = directional::bin_of(side.to_local(wi));
-    const F tickets = select(bin < directional::kBins, to_float(read(bin | directional::kBins)), F{0.f});
-    return mix(cosine_pdf, tickets * (1 / (directional::kBins * directional::kBinSolidAngle)), share);
+    const F weight = select(bin < directional::kBins, to_float(read(bin | directional::kBins)), F{0.f});
+    return mix(cosine_pdf, weight * (1 / (directional::kBins * directional::kBinSolidAngle)), guided_fraction);
   }
 
  private:

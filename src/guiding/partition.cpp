@@ -10,21 +10,6 @@ namespace {
 
 constexpr std::uint32_t kVoxels = VoxelGrid::kWidth;
 
-/// Centres the grid on the median of the landings, and fits it to their typical distance from there.
-VoxelGrid fit_grid(std::span<const PositionSample<float>> positions) {
-  const auto median = [&](auto measure) {
-    std::array<float, 1024> values;
-    for (std::uint32_t i = 0; i < values.size(); ++i)
-      values[i] = measure(positions[hash(i) % positions.size()].position);
-    auto* const middle = values.begin() + std::ssize(values) / 2;
-    std::ranges::nth_element(values, middle);
-    return *middle;
-  };
-  const Vec3<float> centre{median(std::mem_fn(&Vec3<float>::x)), median(std::mem_fn(&Vec3<float>::y)),
-                           median(std::mem_fn(&Vec3<float>::z))};
-  return {centre, splat(median([&](const Vec3<float>& position) { return max_part(abs(position - centre)); }) + kTiny)};
-}
-
 using Corner = std::array<std::uint32_t, 3>;
 
 struct Visit {
@@ -79,7 +64,21 @@ struct Splitter {
 
 }  // namespace
 
-Partition partition(std::span<const PositionSample<float>> positions, std::uint32_t cells) {
+VoxelGrid fit_grid(std::span<const PositionSample> positions) {
+  const auto median = [&](auto measure) {
+    std::array<float, 1024> values;
+    for (std::uint32_t i = 0; i < values.size(); ++i)
+      values[i] = measure(positions[hash(i) % positions.size()].position);
+    auto* const middle = values.begin() + std::ssize(values) / 2;
+    std::ranges::nth_element(values, middle);
+    return *middle;
+  };
+  const Vec3<float> centre{median(std::mem_fn(&Vec3<float>::x)), median(std::mem_fn(&Vec3<float>::y)),
+                           median(std::mem_fn(&Vec3<float>::z))};
+  return {centre, median([&](const Vec3<float>& position) { return max_part(abs(position - centre)); }) + kTiny};
+}
+
+Partition partition(std::span<const PositionSample> positions, std::uint32_t cells) {
   Partition result{{}, std::vector<std::uint16_t>(VoxelGrid::kVoxels), {Vec3<float>{}}};
   if (positions.empty()) return result;
   result.grid = fit_grid(positions);
@@ -87,7 +86,7 @@ Partition partition(std::span<const PositionSample<float>> positions, std::uint3
   constexpr std::uint32_t kInSide = kVoxels * kVoxels * kVoxels;
   std::array<std::vector<Visit>, 6> sides;
   float total = 0;
-  for (const PositionSample<float>& sample : positions) {
+  for (const PositionSample& sample : positions) {
     const std::uint32_t voxel = result.grid.voxel(sample.position, Side{sample.normal});
     const auto along = [&](std::uint32_t stride) { return static_cast<std::uint8_t>(voxel / stride % kVoxels); };
     const float weight = clamp(sample.throughput, 0.1f, 1.f);

@@ -39,17 +39,18 @@ struct VoxelGrid {
   static constexpr std::uint32_t kVoxels = 6 * kWidth * kWidth * kWidth;
 
   Vec3<float> centre{};
-  Vec3<float> reach{1, 1, 1};  ///< Half the voxels along each axis are within this of the centre.
+  float median_distance = 1;  ///< Half the voxels along each axis are within this of the centre.
 
   template <Lanes F>
   [[nodiscard]] Uint<F> voxel(const Vec3<F>& position, const Side<F>& side) const {
     constexpr float kAcross = kWidth;
-    const auto along = [](F offset, float scale) {
-      return floor(clamp(offset / (abs(offset) + scale), -1.f, 1.f) * (kAcross / 2 - 1) + (kAcross / 2 + 0.5f));
+    const auto along = [&](F offset) {
+      return floor(clamp(offset / (abs(offset) + median_distance), -1.f, 1.f) * (kAcross / 2 - 1) +
+                   (kAcross / 2 + 0.5f));
     };
-    const F x = along(position.x - centre.x, reach.x);
-    const F y = along(position.y - centre.y, reach.y);
-    const F z = along(position.z - centre.z, reach.z);
+    const F x = along(position.x - centre.x);
+    const F y = along(position.y - centre.y);
+    const F z = along(position.z - centre.z);
     return min(to_uint(((side.number() * kAcross + z) * kAcross + y) * kAcross + x), kVoxels - 1);
   }
 };

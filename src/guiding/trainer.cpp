@@ -3,83 +3,144 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
+#include <array>
+#include <numeric>
+
 #include "guiding/partition.hpp"
-#include "simd/flush_to_zero.hpp"
+#include "util/tune.hpp"
 
 namespace sfumato {
 namespace {
 
-constexpr std::uint32_t kPathsInJob = 4;
-constexpr std::uint32_t kJobsInUnit = 256;
-constexpr std::uint32_t kPathsInUnit = kPathsInJob * kJobsInUnit;
+constexpr std::uint32_t kPathsPerPixel = 4;
+constexpr std::uint32_t kPixelsPerBatch = 512;
+constexpr std::uint32_t kPathsPerBatch = kPathsPerPixel * kPixelsPerBatch;
 
-/// The share of each pass, in parts. The first finds the regions, and the second tells whether to go on.
+/// The paths of each pass, in parts of all. The first finds where paths go, and the second whether to go on. Those up
+/// to kLastCachePass fill the radiance cache. The later ones end in it, and so are cheap and have little noise.
 constexpr std::array<std::uint32_t, 6> kPartsOfPass{1, 3, 4, 6, 8, 10};
 constexpr std::uint32_t kParts = 32;
-static_assert(GuidingTrainer::kFewestPaths >= kParts * kPathsInUnit);
+const std::uint32_t kLastCachePass = TUNE("CPASS", 2);
+static_assert(GuidingTrainer::kMinPaths >= kParts * kPathsPerBatch);
+
+/// More guiding cells follow the light more closely, but each learns from fewer paths.
+const float kCellsPerRootOfPaths = TUNE("GCELL", 0.45f);
+
+/// The cache repays its cost if a path has at least this many rough vertices after its first.
+const double kMinLaterVertices = TUNE("LATER", 0.8);
+constexpr std::uint32_t kMinBouncesToCache = 3;
+
+/// A vertex is a sample for the cache only if its path may go on for all the picture's bounces, so training allows
+/// more.
+constexpr std::uint32_t kExtraBounces = 8;
 
 }  // namespace
 
-GuidingTrainer::GuidingTrainer(const CompiledScene& scene, const IntegratorSettings& integrator,
-                               std::function<Tracer&()> tracer, std::uint32_t seed, std::uint32_t paths)
-    : scene_(scene), integrator_(integrator), tracer_(std::move(tracer)), seed_(hash(~seed)), paths_(paths) {
-  integrator_.shadow_rays = integrator_.gloss_rays = integrator_.transmission_rays = 1;
+GuidingTrainer::GuidingTrainer(const SceneView& scene, TrainingTracer tracer, const Options& options)
+    : scene_(scene), tracer_(std::move(tracer)), options_(options) {}
+
+std::uint32_t GuidingTrainer::batches_in_pass() const {
+  return options_.paths / kPathsPerBatch * kPartsOfPass[pass_] / kParts;
 }
 
-std::uint32_t GuidingTrainer::units_in_pass() const { return paths_ / kPathsInUnit * kPartsOfPass[pass_] / kParts; }
-
-/// The jobs of a pass are jittered along the picture's rows.
-TrainingSamples GuidingTrainer::train(std::uint32_t tile) const {
-  const double pixels = double{scene_.camera.size.x} * scene_.camera.size.y;
-  std::array<SampleRange, kJobsInUnit> ranges;
-  for (std::uint32_t i = 0; i < kJobsInUnit; ++i) {
-    const std::uint32_t number = tile * kJobsInUnit + i;
-    const std::uint32_t seed = hash(hash(seed_, pass_), number);
-    const double place = (number + double{to_unit(seed)}) / (units_in_pass() * kJobsInUnit);
-    ranges[i] = {static_cast<std::uint32_t>(place * pixels), hash(seed), 0, kPathsInJob};
+/// The pixels of a pass are jittered along the picture's rows.
+TrainingSamples GuidingTrainer::trace_batch(std::uint32_t batch) const {
+  const double picture = double{scene_.camera.size.x} * scene_.camera.size.y;
+  std::array<TrainingPixel, kPixelsPerBatch> pixels{};
+  for (std::uint32_t i = 0; i < kPixelsPerBatch; ++i) {
+    const std::uint32_t number = batch * kPixelsPerBatch + i;
+    const std::uint32_t seed = hash(hash(hash(~options_.seed), pass_), number);
+    const double place = (number + double{to_unit(seed)}) / (batches_in_pass() * kPixelsPerBatch);
+    pixels[i] = {static_cast<std::uint32_t>(place * picture), hash(seed), kPathsPerPixel};
   }
-  [[maybe_unused]] const FlushToZero flush_to_zero;
-  return tracer_().train(integrator_, ranges);
+  const std::uint32_t bounces = options_.bounces + (cache_builder_ ? min(options_.bounces, kExtraBounces) : 0);
+  const TrainingPaths paths = tracer_.trace_paths(pixels, learned(), bounces);
+
+  TrainingSamples samples;
+  samples.rays = paths.rays;
+  if (pass_ == 0) samples.positions = position_samples(paths);
+  if (statistics_) add_guiding_samples(paths, samples);
+  if (cache_builder_) samples.irradiance = irradiance_samples(paths, options_.bounces, bounces);
+  return samples;
 }
 
-void GuidingTrainer::take_in(const TrainingSamples& training) {
-  positions_.insert(positions_.end(), training.positions.begin(), training.positions.end());
-  if (statistics_) statistics_->add(training);
-  rays_ = {rays_.camera + kPathsInUnit, rays_.all + training.rays};
+std::vector<VisibilityProbe> GuidingTrainer::add(const TrainingSamples& samples) {
+  positions_.insert(positions_.end(), samples.positions.begin(), samples.positions.end());
+  if (statistics_) statistics_->add(samples);
+  std::vector<VisibilityProbe> probes =
+      cache_builder_ ? cache_builder_->add(samples.irradiance) : std::vector<VisibilityProbe>{};
+  camera_rays_ += kPathsPerBatch;
+  rays_ += samples.rays + probes.size();
+  return probes;
 }
 
 void GuidingTrainer::end_pass() {
   if (pass_ == 0) {
-    // More regions follow the light more closely, but each learns from fewer paths.
-    Partition cells = partition(std::exchange(positions_, {}), to_uint(0.45f * sqrt(to_float(paths_))));
+    std::vector<PositionSample> positions = std::exchange(positions_, {});
+    const auto later_vertices =
+        std::ranges::count_if(positions, [](const PositionSample& sample) { return sample.depth > 0; });
+    const bool caches = options_.may_cache && options_.bounces >= kMinBouncesToCache &&
+                        double(later_vertices) > kMinLaterVertices * double(camera_rays_);
+    if (getenv("DBG")) fprintf(stderr, "paths %u later %g\n", options_.paths, double(later_vertices) / camera_rays_);
+    if (caches) {
+      const auto passes = std::span{kPartsOfPass}.subspan(1, kLastCachePass);
+      cache_builder_.emplace(positions, std::accumulate(passes.begin(), passes.end(), 0.0) / kPartsOfPass[0],
+                             scene_.has_moving_contents);
+      // The picture's paths will end early, so guiding matters most near the camera.
+      for (PositionSample& sample : positions) sample.throughput *= sample.depth > 0 ? TUNE("DEEP", 0.2f) : 1;
+    }
+    Partition cells = partition(positions, to_uint(kCellsPerRootOfPaths * sqrt(to_float(options_.paths))));
     field_.grid = cells.grid;
     field_.cell_of_voxel = std::move(cells.cell_of_voxel);
-    statistics_.emplace(std::move(cells.normals), scene_.lights.bvh.roots);
-    integrator_.field = &field_;
+    statistics_.emplace(std::move(cells.normals), scene_.lights.roots);
   }
-  statistics_->sum_up(field_);
+  if (statistics_) statistics_->fit(field_);
   if (pass_ == 1 && !statistics_->promises_gain(field_)) statistics_.reset();
-  pass_ = statistics_ ? pass_ + 1 : kPartsOfPass.size();
-  next_unit_ = 0;
+  if (getenv("DBG") && pass_ == 1) fprintf(stderr, "guided %d\n", statistics_.has_value());
+  if (pass_ == kLastCachePass && cache_builder_) {
+    cache_ = cache_builder_->finish(options_.samples_per_pixel);
+    cache_builder_.reset();
+  }
+  pass_ = statistics_ || cache_builder_ ? pass_ + 1 : kPartsOfPass.size();
+  next_batch_ = 0;
 }
 
 bool GuidingTrainer::advance(const std::function<bool()>& carry_on) {
   using enum tbb::filter_mode;
+  using Probes = std::vector<VisibilityProbe>;
+  constexpr std::uint32_t kBatchesPerQuestion = 4;
   while (pass_ < kPartsOfPass.size()) {
-    const std::uint32_t first = next_unit_;
-    const auto deal = [&](tbb::flow_control& control) -> std::uint32_t {
-      if (next_unit_ < units_in_pass() && (next_unit_ % 8 != 0 || next_unit_ == first || carry_on()))
-        return next_unit_++;
+    const std::uint32_t first = next_batch_;
+    const auto next_batch = [&](tbb::flow_control& control) -> std::uint32_t {
+      const bool asks = next_batch_ % kBatchesPerQuestion == 0 && next_batch_ != first;
+      if (next_batch_ < batches_in_pass() && (!asks || carry_on())) return next_batch_++;
       control.stop();
       return 0;
     };
+    const auto divided_cells = [&](const Probes& probes) {
+      const std::vector<bool> is_blocked = tracer_.trace_probes(probes);
+      std::vector<std::uint32_t> cells;
+      for (std::size_t i = 0; i < probes.size(); ++i) {
+        if (is_blocked[i]) cells.push_back(probes[i].cell);
+      }
+      return cells;
+    };
+    std::vector<std::uint32_t> divided;
+    // Samples are added in the order of their batches, so that the sums are the same on any number of threads.
     tbb::parallel_pipeline(4 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
-                           tbb::make_filter<void, std::uint32_t>(serial_in_order, deal) &
+                           tbb::make_filter<void, std::uint32_t>(serial_in_order, next_batch) &
                                tbb::make_filter<std::uint32_t, TrainingSamples>(
-                                   parallel, [&](std::uint32_t tile) { return train(tile); }) &
-                               tbb::make_filter<TrainingSamples, void>(
-                                   serial_in_order, [&](const TrainingSamples& training) { take_in(training); }));
-    if (next_unit_ < units_in_pass()) return false;
+                                   parallel, [&](std::uint32_t batch) { return trace_batch(batch); }) &
+                               tbb::make_filter<TrainingSamples, Probes>(
+                                   serial_in_order, [&](const TrainingSamples& samples) { return add(samples); }) &
+                               tbb::make_filter<Probes, std::vector<std::uint32_t>>(parallel, divided_cells) &
+                               tbb::make_filter<std::vector<std::uint32_t>, void>(
+                                   serial_out_of_order, [&](const std::vector<std::uint32_t>& cells) {
+                                     divided.insert(divided.end(), cells.begin(), cells.end());
+                                   }));
+    for (const std::uint32_t cell : divided) cache_builder_->leave_out(cell);
+    if (next_batch_ < batches_in_pass()) return false;
     end_pass();
   }
   return true;

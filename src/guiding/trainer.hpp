@@ -3,50 +3,77 @@
 #include <functional>
 #include <optional>
 
+#include "compile/scene_view.hpp"
+#include "guiding/cache_builder.hpp"
 #include "guiding/statistics.hpp"
-#include "kernel/tracer.hpp"
-#include "render/scheduler/round.hpp"
 
 namespace sfumato {
 
-/// Surveys a scene's light, in passes that are each steered by those before. Scouts add nothing to the picture, so its
-/// samples owe them no bias. The survey is the same on any number of threads, wherever the work is paused.
+/// What training has learned so far. Either may be null.
+struct LearnedLight {
+  const GuidingField* field = nullptr;
+  const RadianceCache* cache = nullptr;
+};
+
+/// A few training paths through one pixel.
+struct TrainingPixel {
+  std::uint32_t pixel, seed, paths;
+};
+
+/// How the trainer has rays traced. Each is called from many threads at once.
+struct TrainingTracer {
+  /// The result holds until the same thread traces again.
+  std::function<TrainingPaths(std::span<const TrainingPixel>, const LearnedLight&, std::uint32_t bounces)> trace_paths;
+  /// Returns whether each is blocked.
+  std::function<std::vector<bool>(std::span<const VisibilityProbe>)> trace_probes;
+};
+
+/// Trains the guiding field and the radiance cache, in passes that each use what the earlier ones learned. Training
+/// paths add nothing to the picture. The result is a pure function of the scene, the seed and the number of paths, so a
+/// checkpoint or another rank needs only that number.
 class GuidingTrainer {
  public:
-  /// Fewer paths than this learn too little to make up for their cost.
-  static constexpr std::uint32_t kFewestPaths = 1 << 16;
-  static constexpr std::uint32_t kMostPaths = 4'000'000;
+  /// Fewer paths than this learn too little to repay their cost.
+  static constexpr std::uint32_t kMinPaths = 1 << 16;
+  static constexpr std::uint32_t kMaxPaths = 4'000'000;
 
-  /// `tracer` gives the calling thread's own. They turn back early if there is little to learn.
-  GuidingTrainer(const CompiledScene& scene, const IntegratorSettings& integrator, std::function<Tracer&()> tracer,
-                 std::uint32_t seed, std::uint32_t paths);
+  struct Options {
+    std::uint32_t seed, paths;
+    std::uint32_t bounces;     ///< Of the picture.
+    bool may_cache;            ///< False if the picture's paths do not follow diffuse bounces as training's do.
+    double samples_per_pixel;  ///< That the picture is expected to get.
+  };
 
-  /// Goes on until all are back, and then returns true, or until `carry_on` says no.
+  /// `scene` must outlive it. Training ends early if there is little to learn.
+  GuidingTrainer(const SceneView& scene, TrainingTracer tracer, const Options& options);
+
+  /// Goes on until training is done, and then returns true, or until `carry_on` says no.
   bool advance(const std::function<bool()>& carry_on);
 
-  /// Null if it would not pay for being consulted.
-  [[nodiscard]] const GuidingField* field() const { return statistics_ ? &field_ : nullptr; }
-  [[nodiscard]] std::uint32_t paths() const { return paths_; }
-  [[nodiscard]] RayCount rays() const { return rays_; }
+  /// Leaves out what would cost more time than it saves.
+  [[nodiscard]] LearnedLight learned() const { return {statistics_ ? &field_ : nullptr, cache_ ? &*cache_ : nullptr}; }
+
+  [[nodiscard]] std::uint32_t paths() const { return options_.paths; }
+  [[nodiscard]] std::uint64_t camera_rays() const { return camera_rays_; }
+  [[nodiscard]] std::uint64_t rays() const { return rays_; }
 
  private:
-  [[nodiscard]] std::uint32_t units_in_pass() const;
-  [[nodiscard]] TrainingSamples train(std::uint32_t tile) const;
-  void take_in(const TrainingSamples& training);
+  [[nodiscard]] std::uint32_t batches_in_pass() const;
+  [[nodiscard]] TrainingSamples trace_batch(std::uint32_t batch) const;
+  std::vector<VisibilityProbe> add(const TrainingSamples& samples);
   void end_pass();
 
-  const CompiledScene& scene_;
-  IntegratorSettings integrator_;
-  std::function<Tracer&()> tracer_;
-  std::uint32_t seed_;
-  std::uint32_t paths_;
-
+  const SceneView& scene_;
+  TrainingTracer tracer_;
+  Options options_;
   std::uint32_t pass_ = 0;
-  std::uint32_t next_unit_ = 0;  ///< Of that pass.
-  std::vector<PositionSample<float>> positions_;
+  std::uint32_t next_batch_ = 0;  ///< Of that pass.
+  std::vector<PositionSample> positions_;
   std::optional<GuidingStatistics> statistics_;
   GuidingField field_;
-  RayCount rays_;
+  std::optional<CacheBuilder> cache_builder_;
+  std::optional<RadianceCache> cache_;
+  std::uint64_t camera_rays_ = 0, rays_ = 0;
 };
 
 }  // namespace sfumato

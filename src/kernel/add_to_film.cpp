@@ -1,3 +1,4 @@
+// Adds each pixel's finished samples to its running sums on the film.
 #include "kernel/wavefront.hpp"
 
 namespace sfumato {
@@ -23,26 +24,26 @@ void clamp_samples(std::span<Float4> colors, float limit) {
 
 /// The picture takes one ratio of light over all of a pixel's samples. To learn how noisy that is, each sample's colour
 /// here gets its part of the ratio, to first order.
-void add_catches(Samples& samples, std::uint32_t first, std::span<Float4> colors, ShadowCatch& on_film) {
-  ShadowCatch run;
+void add_catches(SampleBuffers& samples, std::uint32_t first, std::span<Float4> colors, ShadowCatch& on_film) {
+  ShadowCatch slice;
   const std::span<ShadowCatch> catches = std::span{samples.catches}.subspan(first, colors.size());
   for (std::size_t i = 0; i < catches.size(); ++i) {
-    catches[i].lit = luminance(rgb_of(samples.color[kWavefrontSize + first + i]));
-    run += catches[i];
+    catches[i].lit = luminance(rgb_of(samples.color[samples.count + first + i]));
+    slice += catches[i];
   }
-  on_film += run;
-  if (run.rays == 0) return;
+  on_film += slice;
+  if (slice.rays == 0) return;
 
-  const float share = run.lit_fraction();
-  const float per_light = run.rays / (run.unblocked + kTiny);
+  const float share = slice.lit_fraction();
+  const float per_light = slice.rays / (slice.unblocked + kTiny);
   for (std::size_t i = 0; i < catches.size(); ++i) {
     add(colors[i], catches[i].seen(share + (catches[i].lit - share * catches[i].unblocked) * per_light));
   }
 }
 
-/// Where it can, this compares the means of a run's quarters. Each is stratified, so light that the pattern tames
+/// Where it can, this compares the means of a slice's quarters. Each is stratified, so light that the sampler tames
 /// counts for less than its samples' spread would say, and rare light in full.
-void add_scatter(std::span<const Float4> colors, const Float4& sum, PixelAccumulator& sums) {
+void add_variance(std::span<const Float4> colors, const Float4& sum, PixelAccumulator& sums) {
   ++sums.runs;
   if (colors.size() < 2) return;
   const std::size_t parts = colors.size() % 4 == 0 ? 4 : colors.size();
@@ -59,34 +60,34 @@ void add_scatter(std::span<const Float4> colors, const Float4& sum, PixelAccumul
 
 }  // namespace
 
-void add_to_film(Wavefront& wave, std::span<const RangeSlice> runs, Film& film) {
-  Samples& samples = wave.samples;
+void add_to_film(Wavefront& wave, std::span<const RangeSlice> slices, Film& film) {
+  SampleBuffers& samples = wave.samples;
   std::uint32_t first = 0;
-  for (const RangeSlice& run : runs) {
-    const std::uint32_t pixel = run.range->pixel;
-    const std::span<Float4> colors = std::span{samples.color}.subspan(first, run.count);
+  for (const RangeSlice& slice : slices) {
+    const std::uint32_t pixel = slice.range->pixel;
+    const std::span<Float4> colors = std::span{samples.color}.subspan(first, slice.count);
     if (wave.integrator->clamp < kInfinity) clamp_samples(colors, wave.integrator->clamp);
 
     PixelAccumulator& sums = film.pixels[pixel];
     Float4 sum = sum_of(colors);
     add(sums.sum, sum);
-    sums.count += run.count;
+    sums.count += slice.count;
     if (!film.catches.empty()) {
       add_catches(samples, first, colors, film.catches[pixel]);
       sum = sum_of(colors);
     }
-    add_scatter(colors, sum, sums);
-    for (int i = 0; i < 4; ++i) sums.contrast[i] += run.range->is_second ? -sum[i] : sum[i];
-    sums.second_count += run.range->is_second ? run.count : 0;
+    add_variance(colors, sum, sums);
+    for (int i = 0; i < 4; ++i) sums.contrast[i] += slice.range->is_second ? -sum[i] : sum[i];
+    sums.second_count += slice.range->is_second ? slice.count : 0;
 
     if (wave.integrator->measures_cost) {
-      for (const float cost : std::span{samples.cost}.subspan(first, run.count)) sums.cost += cost;
+      for (const float cost : std::span{samples.cost}.subspan(first, slice.count)) sums.cost += cost;
     }
     if (!film.features.empty()) {
-      for (const DenoisingFeatures& features : std::span{samples.features}.subspan(first, run.count))
+      for (const DenoisingFeatures& features : std::span{samples.features}.subspan(first, slice.count))
         film.features[pixel] += features;
     }
-    first += run.count;
+    first += slice.count;
   }
 }
 

@@ -1,97 +1,135 @@
-// Distribution ray tracing (Cook, Porter and Carpenter 1984), carried on through diffuse bounces (Kajiya 1986).
-#include "kernel/guiding_samples.hpp"
+// The integrator: distribution ray tracing (Cook, Porter and Carpenter 1984), carried on through diffuse bounces as
+// path tracing (Kajiya 1986). Light samples and BSDF samples are combined by multiple importance sampling (MIS).
+#include <algorithm>
+
+#include "kernel/wavefront.hpp"
+#include "simd/flush_to_zero.hpp"
 
 namespace sfumato {
 inline namespace SFUMATO_ISA {
 namespace {
 
-/// The six steps are those of the recipe in docs/method.md.
-void trace_wave(Wavefront& wave, std::span<const RangeSlice> runs) {
-  // 1. Jitter each ray's place in its pixel.
-  // 2. Pick its time.
-  // 3. Pick its point on the lens.
-  start_at_camera(wave, runs);
-  for (; !wave.paths.empty(); ++wave.bounce) {
-    find_hits(wave);  // and add the lamps and the sky that rays meet on the way
-    catch_shadows(wave);
+std::size_t waiting_hits(const Wavefront& wave) {
+  std::size_t count = wave.hits_for_cache.size() + wave.hits_on_catcher.size();
+  for (const Queue<PathHit>& of_one_kind : wave.hits) count += of_one_kind.size();
+  return count;
+}
 
-    // 4. Aim shadow rays at points on the lights.
+/// Traces all samples of a batch. The six steps are those of docs/method.md.
+void trace_paths(Wavefront& wave) {
+  [[maybe_unused]] const FlushToZero flush_to_zero;
+  // Camera rays that will split into many make a smaller wavefront.
+  const std::uint32_t size =
+      max(kWavefrontSize / max(wave.integrator->gloss_rays, wave.integrator->transmission_rays), kLanes);
+  for (std::uint32_t started = 0; started < wave.samples.count || !wave.paths.empty();) {
+    find_hits(wave, RayOrigin::kSurface);  // and add the lamps and the environment that rays meet on the way
+    if (const std::size_t waiting = waiting_hits(wave); 2 * waiting <= size) {
+      // 1. Jitter each new ray's place in its pixel.
+      // 2. Pick its time.
+      // 3. Pick its point on the lens.
+      const std::uint32_t end =
+          min<std::size_t>(started + (size - waiting + kLanes - 1) / kLanes * kLanes, wave.samples.count);
+      start_at_camera(wave, std::exchange(started, end), end);
+      find_hits(wave, RayOrigin::kCamera);
+    }
+    catch_shadows(wave);
+    add_cached_light(wave);
+    // 4. Aim shadow rays at points on the lights: next-event estimation.
     // 5. Send rays about the mirror direction.
     // 6. Send rays about the refracted direction.
     shade_hits(wave);
-    add_unblocked_light(wave);
+    trace_shadow_rays(wave);
   }
 }
 
-class WaveTracer final : public Tracer {
+class WavefrontTracer final : public Tracer {
  public:
-  explicit WaveTracer(const CompiledScene& scene) : wave_(scene) {}
+  explicit WavefrontTracer(const SceneView& scene) : wave_(scene) {}
 
   std::uint64_t trace(const IntegratorSettings& integrator, std::span<const SampleRange> ranges, Film& film) override {
-    prepare(integrator, film, nullptr);
-    trace_in_waves(ranges, [&] { add_to_film(wave_, runs_, film); });
+    prepare(integrator, false);
+    for_each_batch(ranges, film, [&] { add_to_film(wave_, slices_, film); });
     return wave_.rays;
   }
 
-  TrainingSamples train(const IntegratorSettings& integrator, std::span<const SampleRange> ranges) override {
-    TrainingSamples training;
-    prepare(integrator, {}, &training);
-    std::size_t closed = 0;
-    trace_in_waves(ranges, [&] { close_flights(wave_, std::exchange(closed, training.flights.size())); });
-    training.rays = wave_.rays;
-    return training;
+  TrainingPaths train(const IntegratorSettings& integrator, std::span<const SampleRange> ranges) override {
+    prepare(integrator, true);
+    for_each_batch(ranges, {}, [] {});
+    return {wave_.training_vertices, wave_.samples.color, wave_.samples.count, wave_.rays};
   }
 
-  void label(const IntegratorSettings& integrator, int row, const AovBuffers& aovs) override {
-    prepare(integrator, {}, nullptr);
+  void trace_aovs(const IntegratorSettings& integrator, int row, const AovBuffers& aovs) override {
+    prepare(integrator, false);
     trace_aov_row(wave_, row, aovs);
   }
 
+  std::vector<bool> trace_probes(std::span<const VisibilityProbe> probes) override {
+    wave_.queries.clear();
+    for (std::size_t first = 0; first < probes.size(); first += kLanes) {
+      PerLane<const Ray<float>*> rays;
+      PerLane<float> distances;
+      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        const VisibilityProbe& probe = probes[min(first + lane, probes.size() - 1)];
+        rays[lane] = &probe.ray;
+        distances[lane] = probe.distance;
+      }
+      wave_.queries.push_back({gather(rays), AlphaTest::kHalfOpaqueSeed, {load(distances.data()), 0U, 0U}});
+    }
+    wave_.intersector.occlude(wave_.queries);
+    std::vector<bool> is_blocked(probes.size());
+    for (std::size_t i = 0; i < probes.size(); ++i)
+      is_blocked[i] = lanes_of(wave_.queries[i / kLanes].hit.t)[i % kLanes] < 0;
+    return is_blocked;
+  }
+
  private:
-  void prepare(const IntegratorSettings& integrator, const Film& film, TrainingSamples* training) {
+  void prepare(const IntegratorSettings& integrator, bool is_training) {
     wave_.integrator = &integrator;
-    wave_.training = training;
     wave_.shading.gloss = integrator.gloss;
     wave_.shading.translucency = integrator.translucency;
+    wave_.is_training = is_training;
+    wave_.training_vertices.clear();
     wave_.rays = 0;
-    wave_.samples.color.resize(film.catches.empty() ? kWavefrontSize : 2 * kWavefrontSize);
-    wave_.samples.cost.resize(kWavefrontSize);
-    wave_.samples.features.resize(film.features.empty() ? 0 : kWavefrontSize);
-    wave_.samples.catches.resize(film.catches.empty() ? 0 : kWavefrontSize);
   }
 
-  template <class AfterWave>
-  void trace_in_waves(std::span<const SampleRange> ranges, AfterWave after_wave) {
-    const auto flush = [&] {
-      trace_wave(wave_, runs_);
-      after_wave();
-      runs_.clear();
+  /// Cuts the ranges into batches, traces each into the buffers that `film` needs, and then calls `after_batch`.
+  template <class AfterBatch>
+  void for_each_batch(std::span<const SampleRange> ranges, const Film& film, AfterBatch after_batch) {
+    std::uint32_t count = 0;
+    const auto trace_batch = [&] {
+      SampleBuffers& samples = wave_.samples;
+      samples.count = count;
+      samples.color.assign(film.catches.empty() ? count : 2 * count, {0, 0, 0, 1});
+      samples.cost.assign(wave_.integrator->measures_cost ? count : 0, kCostOfCameraRay);
+      samples.features.assign(film.features.empty() ? 0 : count, {});
+      samples.catches.assign(film.catches.empty() ? 0 : count, {});
+      list_camera_samples(wave_, slices_);
+      trace_paths(wave_);
+      after_batch();
+      slices_.clear();
+      count = 0;
     };
-    // Camera rays that will split into many start a smaller wave.
-    const std::uint32_t size =
-        max(kWavefrontSize / max(wave_.integrator->gloss_rays, wave_.integrator->transmission_rays), 1);
-    std::uint32_t room = size;
     for (const SampleRange& range : ranges) {
       for (std::uint32_t taken = 0; taken < range.count;) {
-        runs_.push_back({&range, taken, min(range.count - taken, room)});
-        taken += runs_.back().count;
-        room -= runs_.back().count;
-        if (room > 0) continue;
-        flush();
-        room = size;
+        slices_.push_back({&range, taken, min(range.count - taken, kBatchSize - count)});
+        taken += slices_.back().count;
+        count += slices_.back().count;
+        if (count == kBatchSize) trace_batch();
       }
     }
-    if (!runs_.empty()) flush();
+    if (count > 0) trace_batch();
   }
 
+  static constexpr float kCostOfCameraRay = 0.5f;  // in surfaces shaded
+
   Wavefront wave_;
-  std::vector<RangeSlice> runs_;
+  std::vector<RangeSlice> slices_;
 };
 
 }  // namespace
 }  // namespace SFUMATO_ISA
 
 /// The one symbol that the build lets out of each instruction set's code.
-extern "C" Tracer* SFUMATO_ENTRY(const CompiledScene& scene) { return new WaveTracer{scene}; }
+extern "C" Tracer* SFUMATO_ENTRY(const SceneView& scene) { return new WavefrontTracer{scene}; }
 
 }  // namespace sfumato

@@ -15,16 +15,16 @@ namespace sfumato {
 std::vector<Isa> usable_isas() {
   std::vector<Isa> isas;
 #ifdef SFUMATO_HAS_avx512
-  if (__builtin_cpu_supports("x86-64-v4")) isas.push_back({"avx512", sfumato_tracer_avx512});
+  if (__builtin_cpu_supports("x86-64-v4")) isas.push_back({"avx512", 16, sfumato_tracer_avx512});
 #endif
 #ifdef SFUMATO_HAS_avx2
-  if (__builtin_cpu_supports("x86-64-v3")) isas.push_back({"avx2", sfumato_tracer_avx2});
+  if (__builtin_cpu_supports("x86-64-v3")) isas.push_back({"avx2", 8, sfumato_tracer_avx2});
 #endif
 #ifdef SFUMATO_HAS_sse4
-  if (__builtin_cpu_supports("x86-64-v2")) isas.push_back({"sse4", sfumato_tracer_sse4});
+  if (__builtin_cpu_supports("x86-64-v2")) isas.push_back({"sse4", 4, sfumato_tracer_sse4});
 #endif
 #ifdef SFUMATO_HAS_neon
-  isas.push_back({"neon", sfumato_tracer_neon});
+  isas.push_back({"neon", 4, sfumato_tracer_neon});
 #endif
   return isas;
 }

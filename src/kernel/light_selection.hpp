@@ -1,32 +1,32 @@
-// Which light a shadow ray is aimed at, and how likely that was.
+// Picks the light for next-event estimation from the light BVH (Conty and Kulla 2018), and gives the probability of a
+// pick.
 #pragma once
-
-#include <utility>
 
 #include "kernel/wavefront.hpp"
 #include "light/light_sampling.hpp"
+#include "sampler/mis.hpp"
 
 namespace sfumato {
 inline namespace SFUMATO_ISA {
 
-/// The survey, if it has a say in the choice of lights.
-inline const GuidingField* survey_of_lights(const Wavefront& wave) {
-  const GuidingField* const field = wave.integrator->field;
+/// The guiding field, if it has a say in the choice of lights.
+inline const GuidingField* field_for_lights(const Wavefront& wave) {
+  const GuidingField* const field = wave.integrator->learned.field;
   return field != nullptr && !field->light_factors.empty() ? field : nullptr;
 }
 
 inline Pack light_factor(const Wavefront& wave, UintPack cell, UintPack root) {
-  const GuidingField* const field = survey_of_lights(wave);
+  const GuidingField* const field = field_for_lights(wave);
   return field != nullptr ? gather(field->light_factors.data(), cell * field->factors_per_cell + root) : 1.f;
 }
 
-/// The importance of every root to a pack of receivers.
-class RootScores {
+/// The importance of every root of the light BVH to a pack of receivers.
+class RootImportances {
  public:
-  RootScores(const Wavefront& wave, const Receiver<Pack>& receiver, UintPack cell)
-      : roots_(wave.scene.lights.bvh.roots) {
-    const LightBvhNode<float>* const roots = wave.scene.lights.bvh.nodes.data();
-    const GuidingField* const field = survey_of_lights(wave);
+  RootImportances(const Wavefront& wave, const Receiver<Pack>& receiver, UintPack cell)
+      : roots_(wave.scene.lights.roots) {
+    const LightBvhNode<float>* const roots = wave.scene.lights.nodes.data();
+    const GuidingField* const field = field_for_lights(wave);
     std::array<Pack, 4> factors{1.f, 1.f, 1.f, 1.f};
     Pack sum = 0.f;
     for (std::uint32_t root = 0; root < roots_; ++root) {
@@ -63,53 +63,52 @@ class RootScores {
 
  private:
   std::uint32_t roots_;
-  std::array<Pack, kMaxRoots> sums_;  ///< Running.
+  std::array<Pack, kMaxRoots> sums_;  ///< Of the importances up to each root.
   Pack total_;
 };
 
-struct Leaf {
+struct LightLeaf {
   UintPack emitter;
-  Pack probability;  ///< Of the way down to it.
+  Pack probability;  ///< Of the way down to it from its root.
 };
 
-/// Walks from `root` down to a leaf. `goes_first(odds)` says which lanes take the first child, given its odds.
+/// Walks from `root` down to a leaf. `goes_first(probability)` says which lanes take the first child.
 template <class GoesFirst>
-Leaf descend(const LightBvh& bvh, const Receiver<Pack>& receiver, UintPack root, GoesFirst goes_first) {
-  LightBvhNode<Pack> node = gather(bvh.nodes.data(), root);
+LightLeaf descend(const LightsView& lights, const Receiver<Pack>& receiver, UintPack root, GoesFirst goes_first) {
+  LightBvhNode<Pack> node = gather(lights.nodes.data(), root);
   Pack probability = 1.f;
   for (PackMask inner = node.children != 0U; any(inner); inner = node.children != 0U) {
-    const LightBvhNode<Pack> first = gather(bvh.nodes.data(), node.children);
-    const LightBvhNode<Pack> second = gather(bvh.nodes.data(), node.children + 1U);
-    const Pack score = importance(first, receiver);
-    const Pack both = score + importance(second, receiver);
-    const Pack p_first = select(both > 0.f, score / both, 0.5f);
-    const PackMask is_first = goes_first(p_first);
-    probability = select(inner, probability * select(is_first, p_first, 1.f - p_first), probability);
+    const LightBvhNode<Pack> first = gather(lights.nodes.data(), node.children);
+    const LightBvhNode<Pack> second = gather(lights.nodes.data(), node.children + 1U);
+    const Pack of_first = importance(first, receiver);
+    const Pack of_both = of_first + importance(second, receiver);
+    const Pack first_probability = select(of_both > 0.f, of_first / of_both, 0.5f);
+    const PackMask is_first = goes_first(first_probability);
+    probability =
+        select(inner, probability * select(is_first, first_probability, 1.f - first_probability), probability);
     node = select_words(inner, select_words(is_first, first, second), node);
   }
   return {node.emitter, probability};
 }
 
-/// How likely a shadow ray from the origin of `path` was to be aimed at `emitter`.
-inline Pack choice_probability(const Wavefront& wave, const PathState<Pack>& path, const Emitter<Pack>& emitter) {
-  const LightBvh& bvh = wave.scene.lights.bvh;
-  const PackMask in_tree = has(emitter.flags, emitter_flag::kInBvh) && path.pdf < kInfinity;
-  if (!any(in_tree)) return 0.f;
-
+/// How likely next-event estimation at the origin of `path` was to pick `emitter`.
+inline Pack selection_probability(const Wavefront& wave, const PathState<Pack>& path, const Emitter<Pack>& emitter) {
+  const LightsView& lights = wave.scene.lights;
+  const PackMask can_be_picked = has(emitter.flags, emitter_flag::kInBvh) && path.pdf < kInfinity;
+  if (!any(can_be_picked)) return 0.f;
   const Receiver<Pack> receiver{path.ray.origin, path.receiver_normal};
-  const Pack of_root = importance(gather(bvh.nodes.data(), emitter.root), receiver) *
+  const Pack of_root = importance(gather(lights.nodes.data(), emitter.root), receiver) *
                        light_factor(wave, path.cell, emitter.root) / path.total_importance;
-  UintPack bit_trail = emitter.bit_trail;
-  const Leaf leaf =
-      descend(bvh, receiver, emitter.root, [&](Pack) { return !has(std::exchange(bit_trail, bit_trail >> 1), 1); });
-  return select(in_tree && path.total_importance > 0.f, min(of_root, 1.f) * leaf.probability, 0.f);
+  UintPack trail = emitter.bit_trail;
+  const LightLeaf leaf =
+      descend(lights, receiver, emitter.root, [&](Pack) { return !has(std::exchange(trail, trail >> 1), 1); });
+  return select(can_be_picked && path.total_importance > 0.f, min(of_root, 1.f) * leaf.probability, 0.f);
 }
 
-/// The share of a light that a scattered ray keeps, where a shadow ray aimed at it has density `pdf` for that
-/// direction.
-inline Pack share_of_scattered_ray(const Wavefront& wave, const PathState<Pack>& path, const Emitter<Pack>& emitter,
-                                   Pack pdf) {
-  const Pack probability = choice_probability(wave, path, emitter);
+/// The MIS weight of a scattered ray that meets `emitter`, which would have been sampled there with density `pdf`.
+inline Pack scattering_mis_weight(const Wavefront& wave, const PathState<Pack>& path, const Emitter<Pack>& emitter,
+                                  Pack pdf) {
+  const Pack probability = selection_probability(wave, path, emitter);
   return select(probability > 0.f, power_heuristic(path.pdf, probability * pdf), 1.f);
 }
 

@@ -1,6 +1,6 @@
 #include "kernel/lighting.hpp"
 
-#include "kernel/intersect.hpp"
+#include "accel/analytic_traversal.hpp"
 
 namespace sfumato {
 inline namespace SFUMATO_ISA {
@@ -8,57 +8,74 @@ namespace {
 
 using namespace emitter_flag;
 
-Rgb<Pack> environment_radiance(const EnvironmentLight& environment, const Vec2<Pack>& uv) {
-  return environment.has_map() ? environment.map().radiance(uv) * broadcast(environment.scale)
-                               : broadcast(environment.scale);
+Rgb<Pack> environment_radiance(const EnvironmentView& environment, const Vec2<Pack>& uv) {
+  const Rgb<Pack> scale = broadcast(environment.scale);
+  return environment.map.texels != nullptr ? environment.map.radiance(uv) * scale : scale;
 }
 
 /// A sample of one light, with the strength that goes with it.
-struct Sampled {
+struct EmitterSample {
   LightSample<Pack> sample;
   Rgb<Pack> strength;
 };
 
-Sampled sample_environment(const CompiledScene& scene, const Vec2<Pack>& u) {
-  const EnvironmentLight& environment = *scene.environment;
-  const Vec2<Pack> uv = environment.table().sample(u);
+EmitterSample sample_environment(const EnvironmentView& environment, const Vec2<Pack>& u) {
+  const Vec2<Pack> uv = environment.distribution.sample(u);
   const Vec3<Pack> direction = from_equirectangular(uv);
-  const Pack pdf = environment.table().pdf(uv, direction);
-  return {{broadcast(scene.environment_basis).to_world(direction), kFarAway, select(pdf > 0.f, 1.f / pdf, 0.f), pdf},
+  const Pack pdf = environment.distribution.pdf(uv, direction);
+  return {{broadcast(environment.basis).to_world(direction), kFarAway, select(pdf > 0.f, 1.f / pdf, 0.f), pdf},
           environment_radiance(environment, uv)};
 }
 
-Sampled sample_triangle(const CompiledScene& scene, const Emitter<Pack>& emitter, const Vec3<Pack>& from, Pack time,
-                        const Vec2<Pack>& u) {
-  // Lanes with other lights have surface 0 and primitive 0, which is there to be read.
-  const Surface<Pack> surface = gather(scene.surfaces.data(), emitter.surface);
-  const Hit<Pack> spot{0.f, emitter.surface, emitter.primitive, to_triangle(u)};
-  const SurfacePoint point = point_at_hit(scene, surface, {from, {}, time}, spot);
-  return {sample_of_area(point.position - from, point.geometric_normal * point.area, has(emitter.flags, kTwoSided)),
-          any(has(emitter.flags, kTextured)) ? material_at(scene, surface, point).base.emission : emitter.strength};
+/// The rectangles, disks and triangles among the emitters, seen from `from`. `pose` is that of each one's track.
+FlatLight<Pack> flat_emitter(const SceneView& scene, const Emitter<Pack>& emitter, const Affine<Pack>& pose,
+                             const Vec3<Pack>& from, Pack time) {
+  const PackMask is_triangle = has(emitter.flags, kTriangle), two_sided = has(emitter.flags, kTwoSided);
+  const PackMask is_disk = !has(emitter.flags, kFlat | kTriangle) || has(emitter.flags, kDisk);
+  if (!any(is_triangle)) return flat_light(pose, is_disk, two_sided, from);
+  const auto [a, b, c] = triangle_corners(scene, emitter.surface, emitter.primitive, time, is_triangle);
+  const Vec3<Pack> corner = select(is_triangle, a, {-1.f, -1.f, 0.f});
+  const Vec3<Pack> right = select(is_triangle, b - a, {2.f, 0.f, 0.f}),
+                   up = select(is_triangle, c - a, {0.f, 2.f, 0.f});
+  const Vec3<Pack> area = select(is_triangle, cross(right, up) * 0.5f, {0.f, 0.f, select(is_disk, -kPi, Pack{-4.f})});
+  return {pose.point(corner) - from,
+          pose.vector(right),
+          pose.vector(up),
+          pose.normal(area),
+          is_triangle,
+          is_disk,
+          two_sided};
 }
 
-Sampled sample_emitter(const CompiledScene& scene, const Emitter<Pack>& emitter, const Affine<Pack>& pose,
-                       const Vec3<Pack>& from, Pack time, const Vec2<Pack>& u) {
-  Sampled result{};
+EmitterSample sample_flat_emitter(const SceneView& scene, const Emitter<Pack>& emitter, const Affine<Pack>& pose,
+                                  const Vec3<Pack>& from, Pack time, const Vec2<Pack>& u) {
+  const LightSample<Pack> sample = flat_emitter(scene, emitter, pose, from, time).sample(u);
+  const PackMask is_textured = has(emitter.flags, kTextured);
+  if (!any(is_textured)) return {sample, emitter.strength};
+  // Lanes with other lights have surface 0 and primitive 0, which is there to be read.
+  const Surface<Pack> surface = gather(scene.surfaces, emitter.surface);
+  const SurfacePoint point =
+      point_at_hit(scene, surface, {from, sample.wi, time}, {sample.distance, emitter.surface, emitter.primitive});
+  return {sample, select(is_textured, material_at(scene, surface, point).base.emission, emitter.strength)};
+}
+
+EmitterSample sample_emitter(const SceneView& scene, const Emitter<Pack>& emitter, const Affine<Pack>& pose,
+                             const Vec3<Pack>& from, Pack time, const Vec2<Pack>& u) {
+  EmitterSample result{};
   const auto where = [&](std::uint32_t kind, auto sample) {
     const PackMask is_kind = has(emitter.flags, kind);
     if (any(is_kind)) result = select_words(is_kind, sample(), result);
   };
-  where(kFlat, [&] {
-    return Sampled{sample_flat_light(pose, has(emitter.flags, kDisk), has(emitter.flags, kTwoSided), from, u),
-                   emitter.strength};
-  });
-  where(kSphere, [&] { return Sampled{sample_sphere_light(pose, from, u), emitter.strength}; });
+  where(kFlat | kTriangle, [&] { return sample_flat_emitter(scene, emitter, pose, from, time, u); });
+  where(kSphere, [&] { return EmitterSample{sample_sphere_light(pose, from, u), emitter.strength}; });
   where(kPoint,
-        [&] { return Sampled{sample_point_light(pose, emitter.inner, emitter.outer, from), emitter.strength}; });
-  where(kSun, [&] { return Sampled{sample_sun(pose, emitter.inner, u), emitter.strength}; });
-  where(kEnvironment, [&] { return sample_environment(scene, u); });
-  where(kTriangle, [&] { return sample_triangle(scene, emitter, from, time, u); });
+        [&] { return EmitterSample{sample_point_light(pose, emitter.inner, emitter.outer, from), emitter.strength}; });
+  where(kSun, [&] { return EmitterSample{sample_sun(pose, emitter.inner, u), emitter.strength}; });
+  where(kEnvironment, [&] { return sample_environment(scene.environment, u); });
   return result;
 }
 
-/// Aims at the middle of the light, so that its shadow has no penumbra. Meshes and the sky have no middle.
+/// Aims at the middle of the light, so that its shadow has no penumbra. Meshes and the environment have no middle.
 void aim_at_centre(LightSample<Pack>& sample, const Emitter<Pack>& emitter, const Affine<Pack>& pose,
                    const Vec3<Pack>& from) {
   const PackMask local = has(emitter.flags, kFlat | kSphere);
@@ -68,45 +85,46 @@ void aim_at_centre(LightSample<Pack>& sample, const Emitter<Pack>& emitter, cons
   sample.distance = select(local, length(pose.origin - from) - radius, sample.distance);
 }
 
-/// Of a flat or round emitter, toward the point at `distance` along `ray`. 0 if that side of it is dark.
-Pack emitter_pdf(const CompiledScene& scene, const Emitter<Pack>& emitter, const Ray<Pack>& ray, Pack distance) {
-  const Affine<Pack> pose = pose_at(scene.poses.data(), emitter.track, ray.time);
-  const LightSample<Pack> flat = sample_of_area(
-      ray.direction * distance, flat_light_area(pose, has(emitter.flags, kDisk)), has(emitter.flags, kTwoSided));
-  const Pack solid_angle =
-      select(has(emitter.flags, kSphere), 2 * kPi * sphere_cap_height(pose, ray.origin), flat.weight);
-  return select(solid_angle > 0.f, 1.f / solid_angle, 0.f);
+/// The density with which a flat or round emitter is sampled at `distance` along `ray`. 0 if that side of it is dark.
+Pack emitter_pdf(const SceneView& scene, const Emitter<Pack>& emitter, const Ray<Pack>& ray, Pack distance) {
+  const Affine<Pack> pose = pose_at(scene.poses, emitter.track, ray.time);
+  const PackMask is_sphere = has(emitter.flags, kSphere);
+  const Pack cap = 2 * kPi * sphere_cap_height(pose, ray.origin);
+  const Pack of_sphere = select(cap > 0.f, 1.f / cap, 0.f);
+  if (all(is_sphere)) return of_sphere;
+  return select(is_sphere, of_sphere,
+                flat_emitter(scene, emitter, pose, ray.origin, ray.time).pdf(ray.direction * distance));
 }
 
-bool is_hidden(Seen seen, const Emitter<float>& emitter) {
-  return seen == Seen::kByCamera && !has(emitter.flags, kVisible);
+bool is_hidden(RayOrigin origin, const Emitter<float>& emitter) {
+  return origin == RayOrigin::kCamera && !has(emitter.flags, kVisible);
 }
 
 }  // namespace
 
 [[gnu::flatten]] IncomingLight sample_light(const Wavefront& wave, const Receiver<Pack>& receiver,
-                                            const RootScores& scores, const SampleId<Pack>& id, Pack time) {
-  const CompiledScene& scene = wave.scene;
-  const LightBvh& bvh = scene.lights.bvh;
+                                            const RootImportances& importances, const SampleId<Pack>& id,
+                                            UintPack depth, Pack time) {
+  const SceneView& scene = wave.scene;
+  const LightsView& lights = scene.lights;
   const PixelSampler& sampler = wave.integrator->sampler;
-
-  const Vec2<Pack> u = sampler.point(id, Dimension::kLight, wave.bounce);
-  const RootScores::Pick pick = scores.pick(u.x);
-  Pack u_tree = bvh.nodes.size() > bvh.roots ? sampler.number(id, Dimension::kLightTree, wave.bounce) : 0.f;
-  const Leaf leaf = descend(bvh, receiver, pick.root, [&](Pack probability) {
-    const Choice<Pack> first = choose(u_tree, probability);
-    u_tree = first.rest;
+  const Vec2<Pack> u = sampler.point(id, Dimension::kLight, depth);
+  const RootImportances::Pick pick = importances.pick(u.x);
+  Pack u_bvh = lights.nodes.size() > lights.roots ? sampler.number(id, Dimension::kLightBvh, depth) : 0.f;
+  const LightLeaf leaf = descend(lights, receiver, pick.root, [&](Pack probability) {
+    const Choice<Pack> first = choose(u_bvh, probability);
+    u_bvh = first.rest;
     return first.yes;
   });
   const Pack probability = pick.probability * leaf.probability;
 
-  const Emitter<Pack> emitter = gather(bvh.emitters.data(), leaf.emitter);
-  const Affine<Pack> pose = pose_at(scene.poses.data(), emitter.track, time);
+  const Emitter<Pack> emitter = gather(lights.emitters, leaf.emitter);
+  const Affine<Pack> pose = pose_at(scene.poses, emitter.track, time);
   auto [sample, strength] = sample_emitter(scene, emitter, pose, receiver.position, time, {pick.rest, u.y});
   const Vec3<Pack> wi = sample.wi;
   if (!wave.integrator->penumbra) aim_at_centre(sample, emitter, pose, receiver.position);
 
-  // The shadow ray stops short of a glowing surface by more than its rounding.
+  // The shadow ray stops short of an emissive surface by more than its rounding.
   const Pack distance = max(sample.distance * 0.9999f - 2e-5f * max_part(abs(receiver.position)), 0.f);
   return {.wi = wi,
           .light = select(probability * sample.weight > 0.f, strength * (sample.weight / probability), Rgb<Pack>{}),
@@ -116,64 +134,59 @@ bool is_hidden(Seen seen, const Emitter<float>& emitter) {
           .root = pick.root};
 }
 
-[[gnu::flatten]] Rgb<Pack> light_from_lamps(const Wavefront& wave, const PathState<Pack>& path, Pack distance,
-                                            Seen seen) {
-  const CompiledScene& scene = wave.scene;
-  const Pack reach = distance * 1.0001f;  // a lamp may lie flush with a ceiling
+[[gnu::flatten]] Rgb<Pack> lamp_emission(const Wavefront& wave, const PathState<Pack>& path, Pack distance,
+                                         RayOrigin origin) {
+  const SceneView& scene = wave.scene;
+  const Pack t_max = distance * 1.0001f;  // a lamp may lie flush with a ceiling
   Rgb<Pack> light{};
-  for_shapes_along(scene.lights.shapes, scene.poses, path.ray, reach, [&](const AnalyticShape& shape, Pack to_lamp) {
-    if (!any(to_lamp < reach) || is_hidden(seen, scene.lights.bvh.emitters[shape.id])) return;
-    const Emitter<Pack> emitter = broadcast(scene.lights.bvh.emitters[shape.id]);
-    const Pack pdf = emitter_pdf(scene, emitter, path.ray, to_lamp);
-    const Pack share = share_of_scattered_ray(wave, path, emitter, pdf);
-    light += after_absorption(scene, emitter.strength, path.flags, to_lamp) *
-             select(to_lamp < reach && pdf > 0.f, share, 0.f);
+  for_shapes_along(scene.lights.shapes, scene.poses, path.ray, t_max, [&](const AnalyticShape& shape, Pack t) {
+    if (!any(t < t_max) || is_hidden(origin, scene.lights.emitters[shape.id])) return;
+    const Emitter<Pack> emitter = broadcast(scene.lights.emitters[shape.id]);
+    const Pack pdf = emitter_pdf(scene, emitter, path.ray, t);
+    const Pack weight = select(t < t_max && pdf > 0.f, scattering_mis_weight(wave, path, emitter, pdf), 0.f);
+    light += after_absorption(scene, emitter.strength, path.flags, t) * weight;
   });
   return light;
 }
 
-[[gnu::flatten]] Rgb<Pack> light_from_afar(const Wavefront& wave, const PathState<Pack>& path, PackMask escaped,
-                                           Seen seen) {
-  const CompiledScene& scene = wave.scene;
-  const LightBvh& bvh = scene.lights.bvh;
-  const EnvironmentLight& environment = *scene.environment;
-
+[[gnu::flatten]] Rgb<Pack> distant_emission(const Wavefront& wave, const PathState<Pack>& path, PackMask escaped,
+                                            RayOrigin origin) {
+  const SceneView& scene = wave.scene;
+  const EnvironmentView& environment = scene.environment;
   Rgb<Pack> light = broadcast(environment.scale);
-  if (seen == Seen::kByCamera && wave.integrator->hides_environment) {
+  if (origin == RayOrigin::kCamera && wave.integrator->hides_environment) {
     light = {};
-  } else if (environment.has_map() || environment.sampled_light > 0) {
-    const Vec3<Pack> direction = broadcast(scene.environment_basis).to_local(path.ray.direction);
+  } else if (environment.map.texels != nullptr || environment.is_sampled) {
+    const Vec3<Pack> direction = broadcast(environment.basis).to_local(path.ray.direction);
     const Vec2<Pack> uv = to_equirectangular(direction);
-    const Emitter<Pack> emitter = broadcast(bvh.emitters[scene.lights.environment]);
-    light = environment_radiance(environment, uv) *
-            share_of_scattered_ray(wave, path, emitter, environment.table().pdf(uv, direction));
+    light = environment_radiance(environment, uv);
+    if (origin != RayOrigin::kCamera) {
+      const Emitter<Pack> emitter = broadcast(scene.lights.emitters[scene.lights.environment]);
+      light = light * scattering_mis_weight(wave, path, emitter, environment.distribution.pdf(uv, direction));
+    }
   }
 
   for (const std::uint32_t sun : scene.lights.suns) {
-    const Emitter<Pack> emitter = broadcast(bvh.emitters[sun]);
-    const Vec3<Pack> aside =
-        normalize(pose_at(scene.poses.data(), emitter.track, path.ray.time).z) - path.ray.direction;
+    const Emitter<Pack> emitter = broadcast(scene.lights.emitters[sun]);
+    const Vec3<Pack> aside = normalize(pose_at(scene.poses, emitter.track, path.ray.time).z) - path.ray.direction;
     const PackMask inside = escaped && dot(aside, aside) < 2.f * emitter.inner;
-    if (!any(inside) || is_hidden(seen, bvh.emitters[sun])) continue;
-    const Pack share = share_of_scattered_ray(wave, path, emitter, 1.f / (2 * kPi * emitter.inner));
-    light += emitter.strength * select(inside, share * sun_radiance(emitter.inner), 0.f);
+    if (!any(inside) || is_hidden(origin, scene.lights.emitters[sun])) continue;
+    const Pack weight = scattering_mis_weight(wave, path, emitter, 1.f / (2 * kPi * emitter.inner));
+    light += emitter.strength * select(inside, weight * sun_radiance(emitter.inner), 0.f);
   }
   return light;
 }
 
-[[gnu::flatten]] Rgb<Pack> light_from_surface(const Wavefront& wave, const PathState<Pack>& path,
-                                              const SurfacePoint& point, const BaseParameters<Pack>& base) {
-  const LightBvh& bvh = wave.scene.lights.bvh;
-  const Pack cosine = -dot(path.ray.direction, point.geometric_normal);
-  Pack share = select(cosine > 0.f || has(base.flags, material_flag::kEmitsFromBack), 1.f, 0.f);
+[[gnu::flatten]] Rgb<Pack> surface_emission(const Wavefront& wave, const PathState<Pack>& path,
+                                            const SurfacePoint& point, const BaseParameters<Pack>& base) {
+  const PackMask is_front = dot(path.ray.direction, point.geometric_normal) < 0.f;
+  Pack weight = select(is_front || has(base.flags, material_flag::kEmitsFromBack), 1.f, 0.f);
   if (any(point.emitter != 0U && path.pdf < kInfinity)) {
-    const Emitter<Pack> emitter = gather(bvh.emitters.data(), point.emitter);
-    const Pack distance = length(point.position - path.ray.origin);
-    const Pack pdf = select(has(emitter.flags, kTriangle), distance * distance / (point.area * abs(cosine) + kTiny),
-                            emitter_pdf(wave.scene, emitter, path.ray, distance));
-    share = share * share_of_scattered_ray(wave, path, emitter, pdf);
+    const Emitter<Pack> emitter = gather(wave.scene.lights.emitters, point.emitter);
+    const Pack pdf = emitter_pdf(wave.scene, emitter, path.ray, length(point.position - path.ray.origin));
+    weight = weight * scattering_mis_weight(wave, path, emitter, pdf);
   }
-  return select(has(base.flags, material_flag::kUnlit), base.color, base.emission * share);
+  return select(has(base.flags, material_flag::kUnlit), base.color, base.emission * weight);
 }
 
 }  // namespace SFUMATO_ISA

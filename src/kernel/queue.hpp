@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "simd/record.hpp"
+#include "util/page_array.hpp"
 
 namespace sfumato {
 inline namespace SFUMATO_ISA {
@@ -27,10 +28,10 @@ class Queue {
     size_ += count(keep);
   }
 
-  /// Calls `visit(record, active)` on each pack, and empties the queue. Lanes past the end repeat the last record, so
-  /// whatever they index is there.
+  /// Calls `visit(record, active)` on each pack. Lanes past the end repeat the last record, so whatever they index is
+  /// there. Words that `visit` does not use are not loaded.
   template <class Visit>
-  void drain(Visit visit) {
+  void for_each(Visit visit) {
     if (empty()) return;
     const std::size_t stride = stride_;
     for (int i = 0; i < kWords<Record>; ++i) {
@@ -44,6 +45,12 @@ class Queue {
       for (int i = 0; i < kWords<Record>; ++i) set_word(record, i, load(start + i * stride));
       visit(record, first_lanes(min<std::size_t>(size_ - first, kLanes)));
     }
+  }
+
+  /// The same, and empties the queue.
+  template <class Visit>
+  void drain(Visit visit) {
+    for_each(visit);
     size_ = 0;
   }
 
@@ -51,13 +58,13 @@ class Queue {
   /// The stride is an odd number of cache lines, so that a record's words do not crowd one set of the cache.
   [[gnu::noinline]] void grow() {
     const std::size_t stride = 2 * stride_ + 16 * 17;
-    std::vector<float> words(stride * kWords<Record>);
+    PageArray<float> words{stride * kWords<Record>};
     for (int i = 0; i < kWords<Record>; ++i) std::copy_n(words_.data() + i * stride_, size_, words.data() + i * stride);
     words_ = std::move(words);
     stride_ = stride;
   }
 
-  std::vector<float> words_;
+  PageArray<float> words_;
   std::size_t stride_ = 0;
   std::size_t size_ = 0;
 };

@@ -1,5 +1,6 @@
-// Ends rays that matter little at random, and brightens the rest to make up for them (Arvo and Kirk 1990). Where there
-// is a survey, what matters is a ray's likely light against the noise that its pixel has anyway (Rath et al. 2022).
+// Russian roulette ends paths that matter little at random, and brightens the rest to make up for them (Arvo and Kirk
+// 1990). With a guiding field, what matters is a ray's likely light against the noise that its pixel has anyway (Rath
+// et al. 2022).
 #pragma once
 
 #include "kernel/wavefront.hpp"
@@ -7,26 +8,31 @@
 namespace sfumato {
 inline namespace SFUMATO_ISA {
 
-/// Path::worth, once a path has left the first diffuse lobe on its way.
-inline Pack worth_from(const PathState<Pack>& path, const GuidingCell<Pack>& cell) {
-  return select(path.worth > 0.f || cell.deviation == 0.f, path.worth, 1.f / cell.deviation);
+/// The survival probability over the throughput, where nothing has been learned. A ray from a narrow lobe is spared for
+/// longer: if it meets a lamp, no shadow ray has shared the load.
+inline constexpr float kSurvivalBoost = 3;
+inline constexpr float kGlossySurvivalBoost = 24;
+inline constexpr float kNarrowLobePdf = 2;
+
+/// The same, over the ray's likely light in standard deviations of its pixel; and the least that this may give.
+inline constexpr float kLearnedSurvivalBoost = 2.5f;
+inline constexpr float kMinLearnedBoost = 0.3f;
+
+/// PathState::adjoint, once a path has left the first diffuse lobe on its way.
+inline Pack adjoint_after_diffuse(const PathState<Pack>& path, const GuidingCell<Pack>& cell) {
+  return select(path.adjoint > 0.f || cell.incident_deviation == 0.f, path.adjoint, 1.f / cell.incident_deviation);
 }
 
-/// Returns the lanes in which `next` goes on. If it is `diffuse`, it was drawn `lean` times as densely as by the
-/// cosine.
-inline PackMask play_roulette(const Wavefront& wave, PathState<Pack>& next, const GuidingCell<Pack>& cell,
-                              PackMask diffuse, Pack lean) {
-  const Pack brightness = max_part(next.throughput) * next.siblings;
-  if (wave.bounce == 0) return brightness > 0.f;
-
-  // A ray from a narrow lobe is spared for longer: if it meets a lamp, no shadow ray has shared the load.
-  const Pack unlearned = select(!diffuse && next.pdf > 2.f, 24.f, 3.f);
-  const Pack learned = 2.5f * next.worth * cell.diffuse_light;
-  const Pack probability = brightness * select(diffuse, lean * select(learned > 0.f, max(learned, 0.3f), unlearned),
-                                               max(learned, unlearned));
-  if (all(probability >= 1.f)) return probability > 0.f;
-  next.throughput = next.throughput / min(probability, 1.f);
-  return wave.integrator->sampler.number(next.id, Dimension::kRoulette, wave.bounce) < probability;
+/// The probability that `next`, which has just been scattered, goes on. If it is `diffuse`, it was drawn `pdf_ratio`
+/// times as densely as by the cosine. A ray from the first hit always goes on.
+inline Pack survival_probability(const PathState<Pack>& next, const GuidingCell<Pack>& cell, PackMask diffuse,
+                                 Pack pdf_ratio) {
+  const Pack brightness = max_part(next.throughput) * next.split_count;
+  const Pack unlearned = select(!diffuse && next.pdf > kNarrowLobePdf, kGlossySurvivalBoost, kSurvivalBoost);
+  const Pack learned = kLearnedSurvivalBoost * next.adjoint * cell.incident_rms;
+  const Pack boost = select(diffuse, pdf_ratio * select(learned > 0.f, max(learned, kMinLearnedBoost), unlearned),
+                            max(learned, unlearned));
+  return select(brightness > 0.f, select(next.depth == 1U, 1.f, min(brightness * boost, 1.f)), 0.f);
 }
 
 }  // namespace SFUMATO_ISA

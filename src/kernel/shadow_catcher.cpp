@@ -1,61 +1,58 @@
-// The camera sees through a shadow catcher, darkened by the share of direct light that is blocked on its way there.
+// The camera sees through a shadow catcher, darkened by the fraction of direct light that is blocked on its way there.
 #include "kernel/lighting.hpp"
 
 namespace sfumato {
 inline namespace SFUMATO_ISA {
 namespace {
 
-void catch_shadow(Wavefront& wave, const PathHit<Pack>& arrival, PackMask active) {
-  const CompiledScene& scene = wave.scene;
-  const PathState<Pack>& path = arrival.path;
-  const Pack time = path.ray.time;
-  const SurfacePoint point =
-      point_at_hit(scene, gather(scene.surfaces.data(), arrival.hit.surface), path.ray, arrival.hit);
-  const ShadingFrame<Pack> frame = face(point, -path.ray.direction);
-  const Vec3<Pack> origin = point.origin_toward(frame.geometric_normal);
-  const Receiver<Pack> receiver{origin, frame.geometric_normal};
-  wave.add_cost(path.slot, 1, active);
+void catch_shadow(Wavefront& wave, const PathHit<Pack>& hit, PackMask active) {
+  const IntegratorSettings& integrator = *wave.integrator;
+  const PathState<Pack>& path = hit.path;
+  const SurfacePoint point = point_at_hit(wave.scene, gather(wave.scene.surfaces, hit.hit.surface), path.ray, hit.hit);
+  const Vec3<Pack> normal = shading_frame(point, -path.ray.direction).geometric_normal;
+  const Receiver<Pack> receiver{point.origin_toward(normal), normal};
+  wave.add_cost(path.slot, 0U, active);
 
   Pack unblocked = 0.f;
   const auto seek = [&](const Vec3<Pack>& target, const Rgb<Pack>& light) {
     unblocked = unblocked + luminance(light);
-    cast_shadow_ray(wave, shadow_ray(wave, origin, target, time, light, path.slot + kWavefrontSize, path.id), active);
+    queue_shadow_ray(wave, path, path.id, receiver.position, target, light, path.slot + wave.samples.count, active);
   };
 
-  // It is lit as a white matte surface is: by one ray toward a light, and one at random toward the sky. Only lights
-  // that are far away can be met by the second.
-  const RootScores scores{wave, receiver, path.cell};
-  if (any(scores.total() > 0.f)) {
-    const IncomingLight incoming = sample_light(wave, receiver, scores, path.id, time);
-    const Pack cosine_pdf = max(dot(incoming.wi, receiver.normal), 0.f) / kPi;
-    const PackMask shared = incoming.distance > kFarAway / 2;
-    const Pack share = wave.integrator->penumbra ? select(shared, power_heuristic(incoming.pdf, cosine_pdf), 1.f) : 1.f;
-    seek(incoming.target, incoming.light * (cosine_pdf * share));
+  // It is lit as a white matte surface is: by one ray toward a light, and one cosine-weighted ray toward the
+  // environment. Only lights that are far away can be met by the second.
+  const RootImportances importances{wave, receiver, path.cell};
+  if (any(importances.total() > 0.f)) {
+    const IncomingLight incoming = sample_light(wave, receiver, importances, path.id, 0U, path.ray.time);
+    const Pack cosine_pdf = max(dot(incoming.wi, normal), 0.f) / kPi;
+    const PackMask is_distant = incoming.distance > kFarAway / 2;
+    const Pack weight = integrator.penumbra ? select(is_distant, power_heuristic(incoming.pdf, cosine_pdf), 1.f) : 1.f;
+    seek(incoming.target, incoming.light * (cosine_pdf * weight));
   }
-  const Vec3<Pack> local = to_cosine_hemisphere(wave.integrator->sampler.point(path.id, Dimension::kScatter));
+  const Vec3<Pack> local = to_cosine_hemisphere(integrator.sampler.point(path.id, Dimension::kScatter));
   PathState<Pack> scattered = path;
-  scattered.ray = {origin, basis_about(receiver.normal).to_world(local), time};
-  scattered.pdf = wave.integrator->penumbra ? local.z / kPi : 0.f;
-  scattered.receiver_normal = receiver.normal;
-  scattered.total_importance = scores.total();
-  seek(scattered.ray.at(kFarAway), light_from_afar(wave, scattered, active, Seen::kByScatteredRay));
+  scattered.ray = {receiver.position, basis_about(normal).to_world(local), path.ray.time};
+  scattered.pdf = integrator.penumbra ? local.z / kPi : 0.f;
+  scattered.receiver_normal = normal;
+  scattered.total_importance = importances.total();
+  seek(scattered.ray.at(kFarAway), distant_emission(wave, scattered, active, RayOrigin::kSurface));
 
-  const Rgb<Pack> backdrop = light_from_afar(wave, path, active, Seen::kByCamera);
-  const float backdrop_alpha = wave.integrator->hides_environment ? 0 : 1;
-  Wavefront::scatter(path.slot, backdrop, active, [&](std::uint32_t slot, const Rgb<float>& rgb) {
-    wave.samples.catches[slot] = {.backdrop = {rgb.x, rgb.y, rgb.z, backdrop_alpha}, .rays = 1};
-    wave.samples.color[slot][3] = 0;
+  const Rgb<Pack> backdrop = distant_emission(wave, path, active, RayOrigin::kCamera);
+  const float backdrop_alpha = integrator.hides_environment ? 0 : 1;
+  const PerLane<float> unblocked_lanes = lanes_of(unblocked);
+  const PerLane<std::uint32_t> slots = lanes_of(path.slot);
+  Wavefront::for_each_slot(lane_numbers(), backdrop, active, [&](std::uint32_t lane, const Rgb<float>& rgb) {
+    wave.samples.catches[slots[lane]] = {
+        .backdrop = {rgb.x, rgb.y, rgb.z, backdrop_alpha}, .rays = 1, .unblocked = unblocked_lanes[lane]};
+    wave.samples.color[slots[lane]][3] = 0;
   });
-  Wavefront::scatter(path.slot, splat(unblocked), active, [&](std::uint32_t slot, const Vec3<float>& light) {
-    wave.samples.catches[slot].unblocked = light.x;
-  });
-  if (!wave.samples.features.empty()) wave.add_features(path, backdrop, {}, active);
+  wave.add_features(path, backdrop, {}, active && has(path.flags, path_flag::kSeeksFeatures));
 }
 
 }  // namespace
 
-void catch_shadows(Wavefront& wave) {
-  wave.at_catcher.drain([&](const PathHit<Pack>& arrival, PackMask active) { catch_shadow(wave, arrival, active); });
+[[gnu::flatten]] void catch_shadows(Wavefront& wave) {
+  wave.hits_on_catcher.drain([&](const PathHit<Pack>& hit, PackMask active) { catch_shadow(wave, hit, active); });
 }
 
 }  // namespace SFUMATO_ISA

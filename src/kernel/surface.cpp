@@ -8,10 +8,19 @@ namespace {
 
 /// Bounds the rounding, along `normal`, of a point made from coordinates no larger than `extent` (Pharr et al. 2023,
 /// section 6.8). A floor that lies along the axes thus stays exact, however wide it is.
-Pack error_along(const Vec3<Pack>& normal, const Affine<Pack>& pose, const Vec3<Pack>& extent) {
-  const Vec3<Pack> size = abs(pose.origin) + abs(pose.x) * extent.x + abs(pose.y) * extent.y + abs(pose.z) * extent.z;
+template <class Pose>
+Pack error_along(const Vec3<Pack>& normal, const Pose& pose, const Vec3<Pack>& extent) {
+  const Vec3<Pack> size = pose.magnitude(extent);
   return 1.5e-6f * dot(abs(normal), size) + 1e-9f * max_part(size);
 }
+
+/// Stands in for an Affine where no lane's mesh is transformed.
+struct IdentityPose {
+  static Vec3<Pack> point(const Vec3<Pack>& p) { return p; }
+  static Vec3<Pack> vector(const Vec3<Pack>& v) { return v; }
+  static Vec3<Pack> normal(const Vec3<Pack>& n) { return n; }
+  static Vec3<Pack> magnitude(const Vec3<Pack>& extent) { return extent; }
+};
 
 /// Makes `right` and `up` unit vectors square to the normal and to each other, and keeps their handedness.
 void set_tangents(SurfacePoint& point, const Vec3<Pack>& right, const Vec3<Pack>& up) {
@@ -31,8 +40,8 @@ void set_tangents(SurfacePoint& point, const Vec3<Pack>& right, const Vec3<Pack>
   point.position = pose.point(local.position);
   point.geometric_normal = point.normal = normal;
   point.error = error_along(normal, pose, abs(local.position));
-  point.area = 0.f;
-  point.lift = point.tangent = point.bitangent = {};
+  point.barycentrics = {};
+  point.terminator_offset = point.tangent = point.bitangent = {};
   const PackMask by_face = is_type(surface.shape_type, ShapeType::kBox) && surface.first_emitter != 0U;
   point.emitter = surface.first_emitter + select(by_face, box_face(local.normal), 0U);
   point.color = splat(Pack{1.f});
@@ -47,47 +56,60 @@ void set_tangents(SurfacePoint& point, const Vec3<Pack>& right, const Vec3<Pack>
 
 /// The three corners that each lane has hit, at its own time. A line repeats its last end, and a point itself.
 struct Corners {
-  Corners(const CompiledScene& scene, const Hit<Pack>& hit, Pack time, PackMask is_mesh);
+  Corners(const SceneView& scene, UintPack surface, UintPack primitive, Pack time, PackMask is_mesh);
 
   std::array<Vertex<Pack>, 3> vertices;
   std::array<VertexExtra<Pack>, 3> extras;  ///< Unset unless `has_extras`.
   bool has_extras = false;
-  Pack winding;  ///< 1 or -1; 0 for a point or a line.
+  PackMask is_round;  ///< A point or a line.
 };
 
-Corners::Corners(const CompiledScene& scene, const Hit<Pack>& hit, Pack time, PackMask is_mesh) {
+Corners::Corners(const SceneView& scene, UintPack surface, UintPack primitive, Pack time, PackMask is_mesh) {
   static constexpr Vertex<float> kNoVertex{};
-  std::array<PerLane<const Vertex<float>*>, 3> vertex_rows;
-  std::array<PerLane<const VertexExtra<float>*>, 3> extra_rows;
-  std::array<PerLane<Vertex<float>>, 3> blended;
-  for (auto& rows : vertex_rows) rows.fill(&kNoVertex);
-  for (auto& rows : extra_rows) rows.fill(&kNoExtra);
-  PerLane<float> windings;
-  windings.fill(1);
-
-  const PerLane<std::uint32_t> surfaces = lanes_of(hit.surface), primitives = lanes_of(hit.primitive);
-  const PerLane<float> times = lanes_of(min(time, kOneBelow));
+  std::array<PerLane<const Vertex<float>*>, 3> rows;
+  for (auto& of_corner : rows) of_corner.fill(&kNoVertex);
+  const PerLane<std::uint32_t> surfaces = lanes_of(surface), primitives = lanes_of(primitive);
+  PerLane<std::uint32_t> corners;
+  corners.fill(3);
+  bool deforms = false;
   for_each_lane(is_mesh, [&](int lane) {
-    const CompiledMesh& mesh = *scene.meshes[surfaces[lane]];
-    const std::uint32_t corners = mesh.corners;
-    const float place = times[lane] * to_float(mesh.steps - 1);
-    windings[lane] = corners < 3 ? 0 : select(mesh.mirrored, -1.f, 1.f);
-    has_extras = has_extras || !mesh.extras.empty();
-    for (std::uint32_t i = 0; i < 3; ++i) {
-      const std::size_t in_step = mesh.vertex_of(primitives[lane], i);
-      const std::size_t index = in_step + std::size_t{to_uint(place)} * mesh.vertex_count;
-      vertex_rows[i][lane] = &mesh.vertices[index];
-      if (!mesh.extras.empty()) extra_rows[i][lane] = &mesh.extras[index];
-      if (mesh.steps == 1) continue;
-      blended[i][lane] = blend(mesh.vertices[index], mesh.vertices[index + mesh.vertex_count], place - floor(place));
-      vertex_rows[i][lane] = &blended[i][lane];
-    }
+    const MeshView& mesh = scene.meshes[surfaces[lane]];
+    corners[lane] = mesh.corners;
+    deforms |= mesh.steps > 1;
+    has_extras |= mesh.extras != nullptr;
+    for (std::uint32_t i = 0; i < 3; ++i) rows[i][lane] = &mesh.vertices[mesh.vertex_of(primitives[lane], i)];
   });
+  is_round = load(corners.data()) != 3U;
 
-  winding = load(windings.data());
+  std::array<PerLane<const Vertex<float>*>, 3> next_rows;
+  PerLane<float> blends{};
+  if (deforms) {
+    next_rows = rows;
+    const PerLane<float> times = lanes_of(min(time, kOneBelow));
+    for_each_lane(is_mesh, [&](int lane) {
+      const MeshView& mesh = scene.meshes[surfaces[lane]];
+      if (mesh.steps == 1) return;
+      const float place = times[lane] * to_float(mesh.steps - 1);
+      const std::size_t step = min(to_uint(place), mesh.steps - 2);
+      blends[lane] = place - to_float(step);
+      for (int i = 0; i < 3; ++i) next_rows[i][lane] = (rows[i][lane] += step * mesh.vertex_count) + mesh.vertex_count;
+    });
+  }
   for (int i = 0; i < 3; ++i) {
-    vertices[i] = gather(vertex_rows[i]);
-    if (has_extras) extras[i] = gather(extra_rows[i]);
+    vertices[i] = gather(rows[i]);
+    if (deforms) {
+      const Vertex<Pack> next = gather(next_rows[i]);
+      vertices[i].position = mix(vertices[i].position, next.position, load(blends.data()));
+      vertices[i].normal = mix(vertices[i].normal, next.normal, load(blends.data()));
+    }
+    if (!has_extras) continue;
+    PerLane<const VertexExtra<float>*> extra_rows;
+    extra_rows.fill(&kNoExtra);
+    for_each_lane(is_mesh, [&](int lane) {
+      const MeshView& mesh = scene.meshes[surfaces[lane]];
+      if (mesh.extras != nullptr) extra_rows[lane] = mesh.extras + (rows[i][lane] - mesh.vertices);
+    });
+    extras[i] = gather(extra_rows);
   }
 }
 
@@ -101,15 +123,16 @@ void follow_uvs(Vec3<Pack>& right, Vec3<Pack>& up, const Corners& corners, const
 }
 
 /// Colour, UVs and tangents. `normal` is in the mesh's own space.
-void interpolate_attributes(SurfacePoint& point, const Surface<Pack>& surface, const Affine<Pack>& pose,
-                            const Corners& corners, const Vec3<Pack>& weights, const Vec3<Pack>& normal) {
+template <class Pose>
+void interpolate_attributes(SurfacePoint& point, const Surface<Pack>& surface, const Pose& pose, const Corners& corners,
+                            const Vec3<Pack>& weights, const Vec3<Pack>& normal) {
   const auto interpolate = [&](const auto& a, const auto& b, const auto& c) {
     return a * weights.x + b * weights.y + c * weights.z;
   };
   const auto extra = [&](auto member) {
     return interpolate(corners.extras[0].*member, corners.extras[1].*member, corners.extras[2].*member);
   };
-  const auto uv_of = [&](int i) { return Vec2<Pack>{corners.vertices[i].radius_or_u, corners.vertices[i].v}; };
+  const auto uv_of = [&](int i) { return Vec2<Pack>{corners.vertices[i].u, corners.vertices[i].v}; };
   std::array uvs{uv_of(0), uv_of(1), uv_of(2)};
   point.uvs = {interpolate(uvs[0], uvs[1], uvs[2]),
                corners.has_extras ? extra(&VertexExtra<Pack>::second_uv) : Vec2<Pack>{}};
@@ -131,40 +154,52 @@ void interpolate_attributes(SurfacePoint& point, const Surface<Pack>& surface, c
   set_tangents(point, pose.vector(right), pose.vector(up));
 }
 
-/// Points and lines are round about the segment between their first two corners.
-void round_off(SurfacePoint& point, const Affine<Pack>& pose, const Corners& corners, const Vec3<Pack>& near) {
-  const PackMask round = corners.winding == 0.f;
-  const Vec3<Pack> start = corners.vertices[0].position;
-  const Vec3<Pack> along = corners.vertices[1].position - start;
-  const Vec3<Pack> local = inverse(pose).point(near);
-  const Vec3<Pack> on_axis = start + along * saturate(dot(local - start, along) / (dot(along, along) + kTiny));
-  const Vec3<Pack> outward = normalize(local - on_axis);
-  // Embree finds these less exactly than it does triangles.
-  const Vec3<Pack> position = on_axis + outward * (1.002f * corners.vertices[0].radius_or_u);
-  point.position = select(round, pose.point(position), point.position);
-  point.geometric_normal = select(round, normalize(pose.normal(outward)), point.geometric_normal);
+/// Where `ray` crosses the triangle with the corner `a` and the edges `to_b` and `to_c`, near the distance `t`.
+Vec2<Pack> barycentrics_of(const Ray<Pack>& ray, Pack t, const Vec3<Pack>& a, const Vec3<Pack>& to_b,
+                           const Vec3<Pack>& to_c) {
+  const Vec3<Pack> across = cross(ray.direction, ray.origin - a + ray.direction * t);
+  const Pack scale = 1.f / dot(ray.direction, cross(to_c, to_b));
+  const auto in_range = [](Pack weight, Pack most) { return select(weight > 0.f, min(weight, most), 0.f); };
+  const Pack u = in_range(-dot(across, to_c) * scale, 1.f);
+  return {u, in_range(dot(across, to_b) * scale, 1.f - u)};
 }
 
-[[gnu::flatten, gnu::noinline]] SurfacePoint point_on_mesh(const CompiledScene& scene, const Surface<Pack>& surface,
-                                                           const Affine<Pack>& pose, const Ray<Pack>& ray,
-                                                           const Hit<Pack>& hit, PackMask is_mesh) {
-  const Corners corners{scene, hit, ray.time, is_mesh};
+/// Points and lines are capsules about the segment from `start`.
+void round_off(SurfacePoint& point, PackMask is_round, const Vec3<Pack>& start, const Vec3<Pack>& segment, Pack radius,
+               const Vec3<Pack>& near) {
+  constexpr float kRadiusTolerance = 1.002f;  // the test of a capsule is less exact than that of a triangle
+  const Vec3<Pack> on_axis = start + segment * point.barycentrics.x;
+  const Vec3<Pack> outward = normalize(near - on_axis);
+  point.position = select(is_round, on_axis + outward * (kRadiusTolerance * radius), point.position);
+  point.geometric_normal = select(is_round, outward, point.geometric_normal);
+}
+
+template <class Pose>
+[[gnu::flatten, gnu::noinline]] SurfacePoint point_on_mesh(const SceneView& scene, const Surface<Pack>& surface,
+                                                           const Pose& pose, const Ray<Pack>& ray, const Hit<Pack>& hit,
+                                                           PackMask is_mesh) {
+  const Corners corners{scene, hit.surface, hit.primitive, ray.time, is_mesh};
   const auto& [a, b, c] = corners.vertices;
-  const Vec3<Pack> weights{1.f - hit.weights.x - hit.weights.y, hit.weights.x, hit.weights.y};
   const Vec3<Pack> to_b = b.position - a.position, to_c = c.position - a.position;
-  const Vec3<Pack> position = a.position + to_b * weights.y + to_c * weights.z;
-  const Vec3<Pack> normal = a.normal * weights.x + b.normal * weights.y + c.normal * weights.z;
-  const Vec3<Pack> doubled_area = pose.normal(cross(to_b, to_c)) * corners.winding;
+  const Vec3<Pack> start = pose.point(a.position), first_edge = pose.vector(to_b);
 
   SurfacePoint point;
+  point.barycentrics = barycentrics_of(ray, hit.t, start, first_edge, pose.vector(to_c));
+  if (any(corners.is_round)) {
+    const Pack along = saturate(dot(ray.at(hit.t) - start, first_edge) / (dot(first_edge, first_edge) + kTiny));
+    point.barycentrics = select(corners.is_round, {along, 0.f}, point.barycentrics);
+  }
+  const Vec3<Pack> weights{1.f - point.barycentrics.x - point.barycentrics.y, point.barycentrics.x,
+                           point.barycentrics.y};
+  const Vec3<Pack> position = a.position + to_b * weights.y + to_c * weights.z;
+  const Vec3<Pack> normal = a.normal * weights.x + b.normal * weights.y + c.normal * weights.z;
   point.position = pose.point(position);
-  point.geometric_normal = normalize(doubled_area);
-  point.area = 0.5f * dot(doubled_area, point.geometric_normal);
-  if (any(corners.winding == 0.f)) round_off(point, pose, corners, ray.at(hit.distance));
+  point.geometric_normal = normalize(pose.normal(cross(to_b, to_c)));
+  if (any(corners.is_round)) round_off(point, corners.is_round, start, first_edge, surface.radius, ray.at(hit.t));
   point.error = error_along(point.geometric_normal, pose, max(max(abs(a.position), abs(b.position)), abs(c.position)));
   point.emitter = select(surface.first_emitter == 0U, 0U, surface.first_emitter + hit.primitive);
 
-  // Files do wind their faces against their normals.
+  // Some files wind their faces against their normals.
   const Vec3<Pack> smooth = normalize(pose.normal(normal));
   const Pack agreement = dot(smooth, point.geometric_normal);
   point.normal = select(abs(agreement) > 1e-3f, smooth * copysign(Pack{1.f}, agreement), point.geometric_normal);
@@ -173,21 +208,29 @@ void round_off(SurfacePoint& point, const Affine<Pack>& pose, const Corners& cor
   const auto rise = [&](const Vertex<Pack>& corner, Pack weight) {
     return corner.normal * (weight * side * max(side * dot(corner.position - position, corner.normal), 0.f));
   };
-  point.lift = pose.vector(rise(a, weights.x) + rise(b, weights.y) + rise(c, weights.z));
+  point.terminator_offset = pose.vector(rise(a, weights.x) + rise(b, weights.y) + rise(c, weights.z));
   interpolate_attributes(point, surface, pose, corners, weights, normal);
   return point;
 }
 
 }  // namespace
 
-SurfacePoint point_at_hit(const CompiledScene& scene, const Surface<Pack>& surface, const Ray<Pack>& ray,
+[[gnu::flatten]] std::array<Vec3<Pack>, 3> triangle_corners(const SceneView& scene, UintPack surface,
+                                                            UintPack primitive, Pack time, PackMask active) {
+  const auto [a, b, c] = Corners{scene, surface, primitive, time, active}.vertices;
+  return {a.position, b.position, c.position};
+}
+
+SurfacePoint point_at_hit(const SceneView& scene, const Surface<Pack>& surface, const Ray<Pack>& ray,
                           const Hit<Pack>& hit) {
-  const Affine<Pack> pose = pose_at(scene.poses.data(), surface.track, ray.time);
   const PackMask is_mesh = has(surface.flags, surface_flag::kMesh);
-  if (!any(is_mesh)) return point_on_shape(surface, pose, ray.at(hit.distance));
+  if (all(is_mesh && surface.track.first == PoseTable::kIdentity.first))
+    return point_on_mesh(scene, surface, IdentityPose{}, ray, hit, is_mesh);
+  const Affine<Pack> pose = pose_at(scene.poses, surface.track, ray.time);
+  if (!any(is_mesh)) return point_on_shape(surface, pose, ray.at(hit.t));
   if (all(is_mesh)) return point_on_mesh(scene, surface, pose, ray, hit, is_mesh);
   return select_words(is_mesh, point_on_mesh(scene, surface, pose, ray, hit, is_mesh),
-                      point_on_shape(surface, pose, ray.at(hit.distance)));
+                      point_on_shape(surface, pose, ray.at(hit.t)));
 }
 
 }  // namespace SFUMATO_ISA

@@ -11,13 +11,13 @@ struct SurfacePoint {
   Vec3<Pack> geometric_normal;  ///< Of the front.
   Vec3<Pack> normal;            ///< For shading, on the same side.
   Pack error;                   ///< How far rounding may have left `position` from the surface.
-  Pack area;                    ///< Of a triangle.
+  Vec2<Pack> barycentrics;      ///< The weights of a primitive's second and third corners.
   /// To the curved surface that a triangle's normals stand for, on the side that the ray came from (Hanika 2021).
-  Vec3<Pack> lift;
+  Vec3<Pack> terminator_offset;
   Uint<Pack> emitter;  ///< 0 for none.
   Rgb<Pack> color;
 
-  // Set only where a material has textures or a finish.
+  // Set only where a material has textures or layers.
   std::array<Vec2<Pack>, 2> uvs;
   Vec3<Pack> tangent, bitangent;
 
@@ -25,8 +25,12 @@ struct SurfacePoint {
   [[nodiscard]] Vec3<Pack> origin_toward(const Vec3<Pack>& side_normal) const { return position + side_normal * error; }
 };
 
-SurfacePoint point_at_hit(const CompiledScene& scene, const Surface<Pack>& surface, const Ray<Pack>& ray,
+SurfacePoint point_at_hit(const SceneView& scene, const Surface<Pack>& surface, const Ray<Pack>& ray,
                           const Hit<Pack>& hit);
+
+/// The corners of the `active` lanes' triangles at `time`, in their meshes' own spaces.
+std::array<Vec3<Pack>, 3> triangle_corners(const SceneView& scene, UintPack surface, UintPack primitive, Pack time,
+                                           PackMask active);
 
 struct MaterialPoint {
   BaseParameters<Pack> base;
@@ -34,9 +38,9 @@ struct MaterialPoint {
   bool has_layers;
 };
 
-MaterialPoint material_at(const CompiledScene& scene, const Surface<Pack>& surface, const SurfacePoint& point);
+MaterialPoint material_at(const SceneView& scene, const Surface<Pack>& surface, const SurfacePoint& point);
 
-inline ShadingFrame<Pack> face(const SurfacePoint& point, const Vec3<Pack>& wo) {
+inline ShadingFrame<Pack> shading_frame(const SurfacePoint& point, const Vec3<Pack>& wo) {
   const PackMask front = dot(wo, point.geometric_normal) >= 0.f;
   const Pack side = select(front, 1.f, -1.f);
   return {wo, point.geometric_normal * side, point.normal * side, point.tangent * side, point.bitangent * side, front};

@@ -5,13 +5,17 @@ inline namespace SFUMATO_ISA {
 namespace {
 
 /// Multiplies each lane's values by its textures.
-void apply_textures(const CompiledScene& scene, const PerLane<std::uint32_t>& numbers, const SurfacePoint& point,
+void apply_textures(const SceneView& scene, const PerLane<std::uint32_t>& numbers, const SurfacePoint& point,
                     PackMask has_textures, PerLane<MaterialValues>& values) {
+  const auto bindings_of = [&](int lane) {
+    const CompiledMaterial& material = scene.materials.materials[numbers[lane]];
+    return std::span{scene.materials.textures + material.first_texture, material.texture_count};
+  };
   const auto uvs = std::bit_cast<std::array<std::array<PerLane<float>, 2>, 2>>(point.uvs);
   std::array<BilinearFootprint, kLanes * kMostTextures> footprints;
   BilinearFootprint* next = footprints.data();
   for_each_lane(has_textures, [&](int lane) {
-    for (const TextureBinding& binding : scene.materials[numbers[lane]].textures) {
+    for (const TextureBinding& binding : bindings_of(lane)) {
       const auto& [u, v] = uvs[binding.texture.uv_set];
       if (!binding.repeats_last) *next++ = find_footprint(binding.texture, {u[lane], v[lane]});
     }
@@ -19,10 +23,9 @@ void apply_textures(const CompiledScene& scene, const PerLane<std::uint32_t>& nu
 
   next = footprints.data();
   for_each_lane(has_textures, [&](int lane) {
-    const CompiledMaterial& material = scene.materials[numbers[lane]];
-    values[lane] = material.values;
+    values[lane] = scene.materials.materials[numbers[lane]].values;
     Float4 texel{};
-    for (const TextureBinding& binding : material.textures) {
+    for (const TextureBinding& binding : bindings_of(lane)) {
       if (!binding.repeats_last) texel = blend_footprint(binding.texture, *next++);
       float* words = reinterpret_cast<float*>(&values[lane]) + binding.word;
       for (int i = 0; i < binding.count; ++i) words[i] *= texel[binding.channel + i];
@@ -54,11 +57,11 @@ void bring_into_range(MaterialPoint& material) {
 
 }  // namespace
 
-[[gnu::flatten]] MaterialPoint material_at(const CompiledScene& scene, const Surface<Pack>& surface,
+[[gnu::flatten]] MaterialPoint material_at(const SceneView& scene, const Surface<Pack>& surface,
                                            const SurfacePoint& point) {
   const PerLane<std::uint32_t> numbers = lanes_of(surface.material);
   PerLane<const MaterialValues*> values;
-  for (int lane = 0; lane < kLanes; ++lane) values[lane] = &scene.materials[numbers[lane]].values;
+  for (int lane = 0; lane < kLanes; ++lane) values[lane] = &scene.materials.materials[numbers[lane]].values;
 
   PerLane<MaterialValues> textured;
   if (const PackMask has_textures = has(surface.flags, surface_flag::kTextured); any(has_textures)) {

@@ -1,22 +1,28 @@
-// A wave is about a thousand camera rays and all that descends from them, taken one bounce at a time.
+// A wavefront is about a thousand paths that go through each stage of the integrator together (Laine et al. 2013). As
+// paths end, new ones from the camera take their places.
 #pragma once
 
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "accel/intersector.hpp"
 #include "bsdf/layers.hpp"
 #include "kernel/queue.hpp"
 #include "kernel/tracer.hpp"
-#include "simd/record.hpp"
 
 namespace sfumato {
 inline namespace SFUMATO_ISA {
 
 namespace path_flag {
-inline constexpr std::uint32_t kLast = 1 << 0;  ///< It picks up light where it lands, and goes no further.
-inline constexpr std::uint32_t kSeeksFeatures = 1 << 1;
-inline constexpr std::uint32_t kSplitShadows = 1 << 2;  ///< These three: it has had that effect's count of rays.
+inline constexpr std::uint32_t kLast = 1 << 0;  ///< It picks up the emission where it lands, and goes no further.
+inline constexpr std::uint32_t kSeeksFeatures = 1 << 1;  ///< It has not yet given the denoiser an albedo and a normal.
+inline constexpr std::uint32_t kSplitShadows = 1 << 2;   ///< These three: it has had that effect's count of rays.
 inline constexpr std::uint32_t kSplitGloss = 1 << 3;
 inline constexpr std::uint32_t kSplitTransmission = 1 << 4;
-inline constexpr std::uint32_t kAbsorbed = 1 << 5;  ///< It runs inside the material in the bits from kMediumShift up.
-inline constexpr int kMediumShift = 6;
+inline constexpr std::uint32_t kDiffuseIsCached = 1 << 5;  ///< The radiance cache has served this hit's diffuse lobe.
+inline constexpr std::uint32_t kAbsorbed = 1 << 6;  ///< It runs inside the material in the bits from kMediumShift up.
+inline constexpr int kMediumShift = 7;
 }  // namespace path_flag
 
 template <class F>
@@ -24,24 +30,18 @@ struct PathState {
   Ray<F> ray;
   Rgb<F> throughput;
   SampleId<F> id;
-  Uint<F> slot;  ///< Its camera ray's place in the wave.
+  Uint<F> slot;   ///< In SampleBuffers, where its light is added.
+  Uint<F> depth;  ///< The surfaces that it has scattered at.
   Uint<F> flags;
-  F siblings;  ///< How many paths its camera ray has split into. Roulette does not hold that against it.
-  F worth;     ///< Of a unit of light, against the noise of its pixel. 0 until that is known.
+  F split_count;  ///< How many paths its camera ray has become. Russian roulette multiplies the throughput by this.
+  F adjoint;      ///< For Russian roulette: 1 / the pixel's standard deviation. 0 until that is known.
+  F lobe_width;   ///< Of the widest lobe that it has left, roughly in radians, and at most 1.
 
-  // What it takes to weigh a light that this ray meets against the shadow rays from its origin.
+  // For the MIS weight of a light that this ray meets, against next-event estimation at its origin.
   F pdf;  ///< Of its direction, times the rays scattered for each shadow ray. Infinite if no shadow ray competes.
   Vec3<F> receiver_normal;
   F total_importance;
-  Uint<F> cell;
-};
-
-template <class F>
-struct Hit {
-  F distance;  ///< Infinite for a miss.
-  Uint<F> surface;
-  Uint<F> primitive;  ///< These are set only for meshes.
-  Vec2<F> weights;    ///< Of a triangle's second and third corners.
+  Uint<F> cell;  ///< Of the guiding field.
 };
 
 template <class F>
@@ -59,87 +59,132 @@ struct ShadowRay {
   Uint<F> seed;
 };
 
-/// The radiance and alpha of each camera ray, and what goes with them.
-struct Samples {
-  std::vector<Float4> color;  ///< With a shadow catcher, a second half holds the light that arrived on it.
+/// The paths in flight, and the samples that are traced before any goes to the film.
+inline constexpr std::uint32_t kWavefrontSize = 1024;
+inline constexpr std::uint32_t kBatchSize = 12 * kWavefrontSize;
+
+/// What each camera ray of a batch has gathered, by slot.
+struct SampleBuffers {
+  std::uint32_t count = 0;
+  std::vector<Float4> color;  ///< Radiance and alpha. With a shadow catcher, `count` more hold the light on it.
   std::vector<float> cost;
-  std::vector<DenoisingFeatures> features;
-  std::vector<ShadowCatch> catches;
+  std::vector<DenoisingFeatures> features;  ///< Empty if there is no denoising.
+  std::vector<ShadowCatch> catches;         ///< Empty if there is no shadow catcher.
 };
 
-inline constexpr std::uint32_t kWavefrontSize = 1024;
+/// The pixel and the sample of each slot, with room for a last pack to run over.
+struct CameraSamples {
+  template <class T>
+  using Column = std::array<T, kBatchSize + 2 * kLanes>;
+
+  Column<float> x, y;
+  Column<std::uint32_t> seed, index, count;
+};
 
 struct Wavefront {
-  explicit Wavefront(const CompiledScene& compiled)
-      : scene(compiled),
-        shading{compiled.materials.albedo_tables()},
-        can_meet_light(compiled.any_surface(surface_flag::kEmissive) || max_part(compiled.environment->scale) > 0 ||
-                       !compiled.lights.shapes.shapes.empty() || !compiled.lights.suns.empty()) {}
+  explicit Wavefront(const SceneView& view)
+      : scene(view),
+        shading{view.materials.albedo_tables},
+        can_meet_light(has(view.all_surface_flags, surface_flag::kEmissive) || max_part(view.environment.scale) > 0 ||
+                       !view.lights.shapes.shapes.empty() || !view.lights.suns.empty()),
+        intersector(view.accel) {}
 
-  const CompiledScene& scene;
+  const SceneView& scene;
   ShadingContext shading;
   bool can_meet_light;  ///< Otherwise only shadow rays find any.
   const IntegratorSettings* integrator = nullptr;
+  Intersector intersector;
 
-  int bounce = 0;  ///< Surfaces that the paths have scattered at.
   Queue<PathState> paths;
-  std::array<Queue<PathHit>, static_cast<std::size_t>(MaterialKind::kCount)> arrivals;
-  Queue<PathHit> at_catcher;
+  std::array<Queue<PathHit>, static_cast<std::size_t>(MaterialKind::kCount)> hits;
+  Queue<PathHit> hits_for_cache, hits_on_catcher;
   Queue<ShadowRay> shadow_rays;
-  Samples samples;
+  std::vector<RayQuery<Pack>> queries;
+
+  CameraSamples camera_samples;
+  SampleBuffers samples;
   std::uint64_t rays = 0;
-  TrainingSamples* training = nullptr;  ///< Set if its paths are scouts.
+  bool is_training = false;
+  std::vector<TrainingVertex<float>> training_vertices;
 
   /// Calls `visit(slot, value)` for each lane of `mask`.
   template <class Visit>
-  HWY_INLINE static void scatter(UintPack slot, const Vec3<Pack>& value, PackMask mask, Visit visit) {
+  HWY_INLINE static void for_each_slot(UintPack slot, const Vec3<Pack>& value, PackMask mask, Visit visit) {
     const PerLane<std::uint32_t> slots = lanes_of(slot);
     const PerLane<float> x = lanes_of(value.x), y = lanes_of(value.y), z = lanes_of(value.z);
     for_each_lane(mask, [&](int lane) { visit(slots[lane], Vec3<float>{x[lane], y[lane], z[lane]}); });
   }
 
   void add_light(UintPack slot, const Rgb<Pack>& light, PackMask mask) {
-    scatter(slot, light, mask, [color = samples.color.data()](std::uint32_t i, const Rgb<float>& rgb) {
-      color[i] = {color[i][0] + rgb.x, color[i][1] + rgb.y, color[i][2] + rgb.z, color[i][3]};
+    // Transposed, each lane's light is one 128-bit vector.
+    const hn::FixedTag<float, 4> four;
+    const auto rows = std::bit_cast<std::array<float, 4 * kLanes>>(transpose_blocks(light.x, light.y, light.z, 0.f));
+    const PerLane<std::uint32_t> slots = lanes_of(slot);
+    for_each_lane(mask, [&, color = samples.color.data()](int lane) {
+      float* const sum = color[slots[lane]].data();
+      hn::StoreU(hn::Add(hn::LoadU(four, sum), hn::LoadU(four, &rows[(lane & 3) * kLanes + (lane & ~3)])), four, sum);
     });
   }
 
-  void add_cost(UintPack slot, float cost, PackMask mask) {
+  /// For the adaptive scheduler: one surface was shaded. A mesh takes longer, to find and to shade, than a shape does.
+  void add_cost(UintPack slot, UintPack surface_flags, PackMask mask) {
+    constexpr float kMeshCost = 4;
     if (!integrator->measures_cost) return;
-    const PerLane<std::uint32_t> slots = lanes_of(slot);
-    for_each_lane(mask, [&](int lane) { samples.cost[slots[lane]] += cost; });
+    const Pack cost = select(has(surface_flags, surface_flag::kMesh), kMeshCost, Pack{1.f});
+    for_each_slot(slot, splat(cost), mask,
+                  [&](std::uint32_t i, const Vec3<float>& more) { samples.cost[i] += more.x; });
   }
 
   void add_features(const PathState<Pack>& path, const Rgb<Pack>& albedo, const Vec3<Pack>& normal, PackMask mask) {
-    const Pack share = 1.f / path.siblings;
-    const Rgb<Pack> seen = min(path.throughput * albedo, splat(share));
-    scatter(path.slot, seen, mask, [&](std::uint32_t i, const Rgb<float>& rgb) { samples.features[i].albedo += rgb; });
-    scatter(path.slot, normal * share, mask,
-            [&](std::uint32_t i, const Vec3<float>& n) { samples.features[i].normal += n; });
+    if (!any(mask)) return;
+    const Pack fraction = 1.f / path.split_count;
+    const Rgb<Pack> seen = min(path.throughput * albedo, splat(fraction));
+    for_each_slot(path.slot, seen, mask,
+                  [&](std::uint32_t i, const Rgb<float>& rgb) { samples.features[i].albedo += rgb; });
+    for_each_slot(path.slot, normal * fraction, mask,
+                  [&](std::uint32_t i, const Vec3<float>& n) { samples.features[i].normal += n; });
+  }
+
+  /// Traces one pack by itself, which is slower than through a queue.
+  Hit<Pack> intersect_now(const Ray<Pack>& ray, Pack t_max, UintPack seed, PackMask active, Coherence coherence) {
+    RayQuery<Pack> query{ray, seed, {select(active, t_max, kNoRay), 0U, 0U}};
+    intersector.intersect({&query, 1}, coherence);
+    rays += count(active);
+    return query.hit;
   }
 };
 
 /// Differs for each ray, and decides whether a partly opaque surface stops it.
-inline UintPack ray_seed(const SampleId<Pack>& id, int bounce) {
-  return hash(id.seed + static_cast<std::uint32_t>(bounce), id.index);
-}
+inline UintPack ray_seed(const SampleId<Pack>& id, UintPack depth) { return hash(id.seed + depth, id.index); }
 
-/// Part of a job.
+/// The part of a range that falls in one batch.
 struct RangeSlice {
   const SampleRange* range;
-  std::uint32_t skipped;  ///< Samples of the job that earlier waves took.
+  std::uint32_t skipped;  ///< Samples of the range that earlier batches took.
   std::uint32_t count;
 };
 
+/// The camera sees only the lamps that are visible, and may see transparency for the environment.
+enum class RayOrigin : std::uint8_t { kCamera, kSurface };
+
 // The stages, in order. The hot ones inline all that they call, since packs cross a call through memory.
-void start_at_camera(Wavefront& wave, std::span<const RangeSlice> runs);
-void find_hits(Wavefront& wave);
+void list_camera_samples(Wavefront& wave, std::span<const RangeSlice> slices);
+void start_at_camera(Wavefront& wave, std::uint32_t first_slot, std::uint32_t end_slot);
+void find_hits(Wavefront& wave, RayOrigin origin);
 void catch_shadows(Wavefront& wave);
+void add_cached_light(Wavefront& wave);
 void shade_hits(Wavefront& wave);
-void add_unblocked_light(Wavefront& wave);
-void add_to_film(Wavefront& wave, std::span<const RangeSlice> runs, Film& film);
+void trace_shadow_rays(Wavefront& wave);
+void add_to_film(Wavefront& wave, std::span<const RangeSlice> slices, Film& film);
 
 void trace_aov_row(Wavefront& wave, int row, const AovBuffers& aovs);
+
+/// Queues each hit for shading with others of its MaterialKind.
+HWY_INLINE void queue_for_shading(Wavefront& wave, const PathHit<Pack>& hit, UintPack surface_flags, PackMask active) {
+  for (std::uint32_t kind = 0; kind < wave.hits.size(); ++kind) {
+    wave.hits[kind].push(hit, active && (surface_flags & surface_flag::kKind) == kind);
+  }
+}
 
 }  // namespace SFUMATO_ISA
 }  // namespace sfumato

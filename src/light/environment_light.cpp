@@ -116,8 +116,8 @@ void EnvironmentLight::tabulate(int levels, bool mis_compensation) {
   const float even = mis_compensation ? static_cast<float>(1.001 * light / (4 * kPi)) : 0;
   for (std::size_t cell = 0; cell < cells.size(); ++cell)
     cells[cell] = max(cells[cell] - even, 0) * solid_angles[cell >> levels_];
-  odds_.resize(grid.width * grid.width / 3);
-  const float total = sum_quadtree(odds_, cells, grid.width, 0, 0, 0, grid.width);
+  probabilities_.resize(grid.width * grid.width / 3);
+  const float total = sum_quadtree(probabilities_, cells, grid.width, 0, 0, 0, grid.width);
   density_ = with_border(cells, grid, to_float(cells.size()) / (total + kTiny));
   sampled_light = total * luminance(scale);
 }

@@ -1,7 +1,8 @@
-// Penumbrae: the shapes of lights, sampled as a lit point sees them. A light's pose has its half-widths as x and y
+// Sampling each shape of light, as a lit point sees it. A light's pose has its half-widths as x and y
 // (for a sphere, its radius), and it shines along -z.
 #pragma once
 
+#include "light/spherical_triangle.hpp"
 #include "math/affine.hpp"
 #include "math/basis.hpp"
 #include "math/ray.hpp"
@@ -36,12 +37,80 @@ Vec3<F> flat_light_area(const Affine<F>& pose, Mask<F> disk) {
   return pose.normal({0.f, 0.f, -1.f}) * select(disk, F{kPi}, F{4.f});
 }
 
+/// A rectangle, a disk or a triangle, as offsets from the lit point. Polygons that fill much of the view are sampled by
+/// solid angle. The others are sampled by area, which is then nearly as good and several times cheaper.
+template <class F>
+class FlatLight {
+ public:
+  static constexpr float kMinSolidAngle = 0.1f;
+
+  /// A polygon has the corners `corner`, `corner + right` and `corner + up`; a disk is inscribed in the rectangle.
+  /// `area` is the normal of the front, as long as the light's area.
+  FlatLight(const Vec3<F>& corner, const Vec3<F>& right, const Vec3<F>& up, const Vec3<F>& area, Mask<F> is_triangle,
+            Mask<F> is_disk, Mask<F> two_sided)
+      : corner_(corner),
+        right_(right),
+        up_(up),
+        area_(area),
+        is_triangle_(is_triangle),
+        is_disk_(is_disk),
+        two_sided_(two_sided) {
+    const Vec3<F> centre = corner + (right + up) * select(is_triangle, F{1 / 3.f}, 0.5f);
+    const F gap = max(length(centre) - 0.5f * sqrt(dot(right, right) + dot(up, up)), 0.f);
+    by_solid_angle_ = !is_disk && length(area) > kMinSolidAngle * gap * gap && (two_sided || dot(area, corner) < 0.f);
+    if (!any(by_solid_angle_)) return;
+    // A rectangle is two triangles of one fan. For a triangle, the second is empty.
+    const Vec3<F> apex = normalize(corner), last = normalize(corner + up);
+    const Vec3<F> middle = select(is_triangle, last, normalize(corner + right + up));
+    halves_ = {SphericalTriangle<F>{apex, normalize(corner + right), middle}, SphericalTriangle<F>{apex, middle, last}};
+    first_angle_ = halves_[0].solid_angle();
+    solid_angle_ =
+        all(is_triangle) ? first_angle_ : first_angle_ + select(is_triangle, F{0.f}, halves_[1].solid_angle());
+    by_solid_angle_ = by_solid_angle_ && solid_angle_ > kMinSolidAngle && solid_angle_ < kMaxSolidAngle;
+  }
+
+  [[nodiscard]] LightSample<F> sample(const Vec2<F>& u) const {
+    Vec2<F> spot = any(is_triangle_) ? select(is_triangle_, to_triangle(u), u) : u;
+    if (any(is_disk_)) spot = select(is_disk_, to_disk(u) * 0.5f + Vec2<F>{0.5f, 0.5f}, spot);
+    const LightSample<F> by_area = sample_of_area(corner_ + right_ * spot.x + up_ * spot.y, area_, two_sided_);
+    if (!any(by_solid_angle_)) return by_area;
+
+    const F swept = u.x * solid_angle_;
+    const Mask<F> in_first = swept <= first_angle_;
+    const SphericalTriangle<F> half{halves_[0].apex, select(in_first, halves_[0].from, halves_[1].from),
+                                    select(in_first, halves_[0].to, halves_[1].to)};
+    const Vec3<F> wi = half.sample(select(in_first, swept, swept - first_angle_), u.y);
+    const F distance = dot(corner_, area_) / dot(wi, area_);
+    const Mask<F> chosen = by_solid_angle_ && distance > 0.f && distance < kFarAway;
+    return {select(chosen, wi, by_area.wi), select(chosen, distance, by_area.distance),
+            select(chosen, solid_angle_, by_area.weight), select(chosen, 1.f / solid_angle_, by_area.pdf)};
+  }
+
+  /// The density with which sample() gives the point at `offset`. 0 if that side of the light is dark.
+  [[nodiscard]] F pdf(const Vec3<F>& offset) const {
+    const LightSample<F> by_area = sample_of_area(offset, area_, two_sided_);
+    return select(by_solid_angle_, 1.f / solid_angle_, select(by_area.weight > 0.f, by_area.pdf, F{0.f}));
+  }
+
+ private:
+  static constexpr float kMaxSolidAngle = 6.2f;  // nearer to a hemisphere, floats cannot place the directions
+
+  Vec3<F> corner_, right_, up_, area_;
+  Mask<F> is_triangle_, is_disk_, two_sided_, by_solid_angle_;
+  std::array<SphericalTriangle<F>, 2> halves_;  ///< Unset unless some lane goes by solid angle.
+  F first_angle_ = 0.f, solid_angle_ = 1.f;
+};
+
+/// A rectangle or a disk of this pose, seen from `from`.
 template <Lanes F>
-LightSample<F> sample_flat_light(const Affine<F>& pose, Mask<F> disk, Mask<F> two_sided, const Vec3<F>& from,
-                                 const Vec2<F>& u) {
-  Vec2<F> spot{2.f * u.x - 1.f, 2.f * u.y - 1.f};
-  if (any(disk)) spot = select(disk, to_disk(u), spot);
-  return sample_of_area(pose.origin - from + pose.x * spot.x + pose.y * spot.y, flat_light_area(pose, disk), two_sided);
+FlatLight<F> flat_light(const Affine<F>& pose, Mask<F> disk, Mask<F> two_sided, const Vec3<F>& from) {
+  return {pose.origin - from - pose.x - pose.y,
+          pose.x * 2.f,
+          pose.y * 2.f,
+          flat_light_area(pose, disk),
+          Mask<F>{},
+          disk,
+          two_sided};
 }
 
 /// 1 - cos of the half-angle of the cone that a sphere fills; 0 from on or inside it.
@@ -87,12 +156,6 @@ LightSample<F> sample_sun(const Affine<F>& pose, F height, const Vec2<F>& u) {
           .distance = kFarAway,
           .weight = 2.f / (2.f - height),
           .pdf = select(height > 0.f, 1.f / (2 * kPi * height), F{kInfinity})};
-}
-
-/// The weight of a sample drawn with density `own`, where another way would draw it with `other` (Veach 1997).
-template <Lanes F>
-F power_heuristic(F own, F other) {
-  return 1.f / (1.f + square(min(other / max(own, kTiny), 1e15f)));
 }
 
 }  // namespace sfumato

@@ -24,6 +24,11 @@ struct Affine {
   [[nodiscard]] Vec3<F> normal(const Vec3<F>& n) const {
     return (cross(y, z) * n.x + cross(z, x) * n.y + cross(x, y) * n.z) * copysign(F{1.f}, determinant());
   }
+  /// Bounds the terms that point() sums for coordinates up to `extent`, and so scales its rounding error.
+  [[nodiscard]] Vec3<F> magnitude(const Vec3<F>& extent) const {
+    return abs(origin) + abs(x) * extent.x + abs(y) * extent.y + abs(z) * extent.z;
+  }
+
   [[nodiscard]] F determinant() const { return dot(x, cross(y, z)); }
 
   /// `b` first, then `a`.

@@ -9,7 +9,7 @@ bool needs_motion(const std::set<Pass>& passes) {
   return passes.contains(Pass::kFlow) || passes.contains(Pass::kMotion);
 }
 
-std::map<Pass, Layer> trace_aovs(const std::set<Pass>& passes, const CompiledScene& scene, const Isa& isa,
+std::map<Pass, Layer> trace_aovs(const std::set<Pass>& passes, const SceneView& scene, const Isa& isa,
                                  const IntegratorSettings& integrator) {
   const std::size_t pixels = std::size_t{to_uint(scene.camera.size.x)} * to_uint(scene.camera.size.y);
   std::map<Pass, Layer> layers;
@@ -32,7 +32,7 @@ std::map<Pass, Layer> trace_aovs(const std::set<Pass>& passes, const CompiledSce
   tbb::enumerable_thread_specific<std::unique_ptr<Tracer>> tracers{
       [&] { return std::unique_ptr<Tracer>{isa.make_tracer(scene)}; }};
   tbb::parallel_for(0, static_cast<int>(scene.camera.size.y),
-                    [&](int row) { tracers.local()->label(integrator, row, aovs); });
+                    [&](int row) { tracers.local()->trace_aovs(integrator, row, aovs); });
   return layers;
 }
 

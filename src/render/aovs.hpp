@@ -11,7 +11,7 @@ namespace sfumato {
 bool needs_motion(const std::set<Pass>& passes);
 
 /// Those of `passes` that are labels, from one ray a pixel, on all threads.
-std::map<Pass, Layer> trace_aovs(const std::set<Pass>& passes, const CompiledScene& scene, const Isa& isa,
+std::map<Pass, Layer> trace_aovs(const std::set<Pass>& passes, const SceneView& scene, const Isa& isa,
                                  const IntegratorSettings& integrator);
 
 Layer layer_of(const Image& image);

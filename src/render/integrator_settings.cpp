@@ -26,8 +26,7 @@ IntegratorSettings integrator_settings_of(const Settings& settings) {
       .gloss = !settings.without.contains(Effect::kGloss),
       .translucency = !settings.without.contains(Effect::kTranslucency),
       .penumbra = !settings.without.contains(Effect::kPenumbra),
-      .motion = !settings.without.contains(Effect::kMotion),
-      .bounces = settings.bounces,
+      .bounces = static_cast<std::uint32_t>(settings.bounces),
       .follows_diffuse = !classic,
       .shadow_rays = rays(settings.shadow_rays),
       .gloss_rays = rays(settings.gloss_rays),
@@ -45,6 +44,14 @@ Budget budget_of(const Settings& settings, bool denoised) {
   if (settings.method == Method::kClassic) return {kClassicSamples, {}, {}};
   // An empty backdrop makes the mean noise low from the start, so edges and details are owed some samples anyway.
   return denoised ? Budget{64, 0.018, {}, 20} : Budget{512, 0.005, {}, 64};
+}
+
+double expected_rays(const Settings& settings, bool denoised) {
+  constexpr double kRaysPerSample = 4, kRaysPerSecond = 2e7, kSamplesToReachNoise = 256;
+  const Budget budget = budget_of(settings, denoised);
+  const double pixels = double(settings.size->width) * settings.size->height;
+  return min(pixels * budget.samples.value_or(kSamplesToReachNoise) * kRaysPerSample,
+             budget.seconds.value_or(kInfinity) * kRaysPerSecond);
 }
 
 }  // namespace sfumato

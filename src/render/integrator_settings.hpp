@@ -22,4 +22,7 @@ struct Budget {
 
 Budget budget_of(const Settings& settings, bool denoised);
 
+/// A guess at the rays of all kinds in one frame, for deciding how much care the BVHs are worth.
+double expected_rays(const Settings& settings, bool denoised);
+
 }  // namespace sfumato

@@ -21,7 +21,7 @@ constexpr float kShareBelowHighlight = 0.95f;
 
 }  // namespace
 
-float meter_exposure(CompiledScene scene, const Isa& isa, IntegratorSettings integrator) {
+float meter_exposure(SceneView scene, const Isa& isa, IntegratorSettings integrator) {
   CameraOptics& camera = scene.camera;
   const float pixels = camera.size.x * camera.size.y;
   const float shrink = sqrt(clamp(pixels * kShareOfPixels, kLeastPixels, kMostPixels) / pixels);

@@ -5,6 +5,6 @@
 namespace sfumato {
 
 /// The stops that make a scene look well exposed, whatever the units of its lights, from a small render of it.
-float meter_exposure(CompiledScene scene, const Isa& isa, IntegratorSettings integrator);
+float meter_exposure(SceneView scene, const Isa& isa, IntegratorSettings integrator);
 
 }  // namespace sfumato

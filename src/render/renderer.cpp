@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "compile/scene_compiler.hpp"
 #include "distributed/checkpoint.hpp"
 #include "distributed/shard.hpp"
 #include "distributed/shard_file.hpp"
@@ -37,10 +38,10 @@ class Stopwatch {
  public:
   explicit Stopwatch(Statistics& statistics) : statistics_(statistics) {}
 
-  void finish(const char* resolved_scene) {
+  void finish(const char* stage) {
     auto& stages = statistics_.seconds;
-    auto entry = std::ranges::find_if(stages, [&](const auto& timed) { return timed.first == resolved_scene; });
-    if (entry == stages.end()) entry = stages.emplace(entry, resolved_scene, 0);
+    auto entry = std::ranges::find_if(stages, [&](const auto& timed) { return timed.first == stage; });
+    if (entry == stages.end()) entry = stages.emplace(entry, stage, 0);
     entry->second += seconds_since(lap_);
     lap_ = Clock::now();
   }
@@ -94,7 +95,7 @@ struct Renderer::State {
 
   /// One picture of a frame, and its part of the progress and of the time.
   struct Picture {
-    const CompiledScene& scene;
+    const SceneView& scene;
     const IntegratorSettings& integrator;
     RenderSession session;
     double start = 0;
@@ -102,7 +103,7 @@ struct Renderer::State {
   };
 
   void set_scene(const Scene& scene, double seconds_spent = 0);
-  CompiledScene build(int number, double seconds_spent, Calibration& calibration);
+  SceneView build(int number, bool in_motion, double seconds_spent, Calibration* calibration = nullptr);
   Frame render(int number, const LongRender& how);
   Fingerprint fingerprint(int number);
   void render_picture(const Picture& picture, Stopwatch& stopwatch, Frame& frame);
@@ -120,7 +121,6 @@ struct Renderer::State {
 
   // Of the present scene.
   ResolvedScene resolved_scene;
-  Scene posed;  ///< The stage's, but in motion if a pass needs that. The recipe may still hold the picture.
   std::optional<IntegratorSettings> integrator;
   bool denoises = false;
   bool has_built = false;        ///< The first build is also of what the frames share.
@@ -135,8 +135,6 @@ void Renderer::State::set_scene(const Scene& scene, double seconds_spent) {
                 [&] { resolved_scene = resolve_scene(scene, monitor.on_warning, resolve_cache); });
   const Settings& settings = resolved_scene.scene.settings;
   integrator = integrator_settings_of(settings);
-  posed = resolved_scene.scene;
-  if (needs_motion(settings.passes)) posed.settings.without.erase(Effect::kMotion);
   metered.reset();
   has_built = false;
   scene_print.reset();
@@ -150,21 +148,25 @@ void Renderer::State::set_scene(const Scene& scene, double seconds_spent) {
   }
 }
 
-CompiledScene Renderer::State::build(int number, double seconds_spent, Calibration& calibration) {
-  const Settings& settings = resolved_scene.scene.settings;
+/// The view holds until the next call.
+SceneView Renderer::State::build(int number, bool in_motion, double seconds_spent, Calibration* calibration) {
+  Scene scene = resolved_scene.scene;
+  Settings& settings = scene.settings;
+  if (in_motion) settings.without.erase(Effect::kMotion);
+  if (!in_motion) settings.without.insert(Effect::kMotion);
   const std::optional<double> seconds = has_built ? settings.time : seconds_for_all_frames(settings);
-  std::optional<CompiledScene> scene;
+  SceneView view;
   try {
     run_stoppable({monitor.while_preparing, seconds, seconds_spent}, [&] {
-      PosedScene posed_scene = pose_scene(posed, number);
-      calibration = calibrate(posed, number, posed_scene.camera);
-      scene.emplace(compiler.compile(std::move(posed_scene), settings.method));
+      PosedScene posed = pose_scene(scene, number);
+      if (calibration != nullptr) *calibration = calibrate(scene, number, posed.camera);
+      view = compiler.compile(std::move(posed), settings.method, {isa.lanes, expected_rays(settings, denoises)});
     });
   } catch (...) {
     compiler = {};  // what it keeps may be half built
     throw;
   }
-  return std::move(*scene);
+  return view;
 }
 
 Fingerprint Renderer::State::fingerprint(int number) {
@@ -249,7 +251,7 @@ void Renderer::State::render_picture(const Picture& picture, Stopwatch& stopwatc
 
 void Renderer::State::add_sharp(const Picture& picture, Stopwatch& stopwatch, Frame& frame) {
   IntegratorSettings held = picture.integrator;
-  held.motion = held.defocus = false;
+  held.defocus = false;
   Frame sharp{.color = {frame.color.size, std::vector<Float4>(frame.color.pixels.size())}, .display = frame.display};
   RenderSession session = picture.session;
   session.how.checkpoint = sharp_checkpoint(session.how.checkpoint);
@@ -270,17 +272,21 @@ Frame Renderer::State::render(int number, const LongRender& how) {
   frame.statistics.threads = threads;
   Stopwatch stopwatch{frame.statistics};
 
-  if (resolved_scene.needs_metering && !metered) {
-    CompiledScene first = build(0, how.seconds_spent, frame.calibration);
+  const auto build_scene = [&](int frame_number, bool in_motion, Calibration* calibration = nullptr) {
+    const SceneView view = build(frame_number, in_motion, how.seconds_spent + stopwatch.total(), calibration);
     stopwatch.finish("compile");
-    metered = meter_exposure(std::move(first), isa, *integrator);
+    return view;
+  };
+  const bool wants_motion = !settings.without.contains(Effect::kMotion);
+  if (resolved_scene.needs_metering && !metered) {
+    metered = meter_exposure(build_scene(0, wants_motion), isa, *integrator);
     stopwatch.finish("meter");
   }
   frame.display = {settings.tonemap, settings.exposure + metered.value_or(0)};
   frame.edge_threshold = settings.edge_threshold;
-  const CompiledScene scene = build(number, how.seconds_spent + stopwatch.total(), frame.calibration);
+
+  SceneView scene = build_scene(number, wants_motion || needs_motion(settings.passes), &frame.calibration);
   has_built = true;
-  stopwatch.finish("compile");
 
   const bool needs_fingerprint = how.communicator != nullptr || !how.checkpoint.empty() || settings.shard;
   const RenderSession session{
@@ -291,10 +297,14 @@ Frame Renderer::State::render(int number, const LongRender& how) {
   const bool has_aovs = !frame.passes.empty();
   if (has_aovs) stopwatch.finish("labels");
 
-  const bool is_blurred = (scene.has_motion && integrator->motion) || scene.camera.lens_radius > 0;
+  if (scene.has_motion && !wants_motion) scene = build_scene(number, false);
+  const bool is_blurred = scene.has_motion || scene.camera.lens_radius > 0;
   const Picture picture{scene, *integrator, session, 0, wants(Pass::kSharp) && is_blurred ? 0.5 : 1};
   render_picture(picture, stopwatch, frame);
-  if (wants(Pass::kSharp) && is_blurred) add_sharp(picture, stopwatch, frame);
+  if (wants(Pass::kSharp) && is_blurred) {
+    if (scene.has_motion && frame.complete) scene = build_scene(number, false);  // frozen, it does not pay for motion
+    add_sharp(picture, stopwatch, frame);
+  }
   if (wants(Pass::kSharp) && !is_blurred) frame.passes[Pass::kSharp] = layer_of(frame.color);
   if (wants(Pass::kSamples)) frame.passes[Pass::kSamples] = {1, frame.samples};
   if (has_aovs) {
@@ -316,7 +326,6 @@ void Renderer::update(const Scene& scene) {
     return;
   }
   run_in(state_->arena, [&] { state_->set_scene(scene); });
-  state_->compiler.expect_edits();
 }
 
 Frame Renderer::render(int frame, const LongRender& how) {

@@ -1,4 +1,4 @@
-// The sample patterns (Cook 1986), each a pure function of seed, sample and dimension, for any count.
+// The samplers (Cook 1986), each a pure function of seed, sample and dimension, for any count.
 #pragma once
 
 #include "math/vector.hpp"
@@ -9,8 +9,9 @@
 
 namespace sfumato {
 
-/// What a ray is spread over. Each has a shuffle of its own, so that none is tied to another.
-enum class Dimension : std::uint8_t { kPixel, kTime, kLens, kLight, kLightTree, kScatter, kSide, kRoulette, kCount };
+/// The sample dimensions. Each has a shuffle of its own, so that none is correlated with another. Those from kLight on
+/// come again at each depth of a path.
+enum class Dimension : std::uint8_t { kPixel, kTime, kLens, kLight, kLightBvh, kScatter, kLobe, kRoulette, kCount };
 
 /// One sample among those of a pixel.
 template <class F>
@@ -64,6 +65,7 @@ Vec2<F> poisson_disk_point(const float* table, F index, F count, Uint<F> seed) {
   return {moved(turned.x, hash(seed, 1U)), moved(turned.y, hash(seed, 2U))};
 }
 
+/// The sampler: gives each sample of a pixel its random numbers.
 class PixelSampler {
  public:
   explicit PixelSampler(Sampler sampler = Sampler::kSobol)
@@ -74,33 +76,39 @@ class PixelSampler {
 
   /// A point in [0, 1) x [0, 1).
   template <Lanes F>
-  [[nodiscard]] Vec2<F> point(const SampleId<F>& id, Dimension dimension, int bounce = 0) const {
-    const Uint<F> seed = seed_of(id, dimension, bounce);
-    if (sampler_ == Sampler::kSobol) return sobol_2d<F>(sobol_index(id.index, dimension, bounce, seed), seed);
+  [[nodiscard]] Vec2<F> point(const SampleId<F>& id, Dimension dimension, Uint<F> depth = 0U) const {
+    const Uint<F> seed = seed_of(id, dimension, depth);
+    if (sampler_ == Sampler::kSobol) return sobol_2d<F>(sobol_index(id.index, dimension, depth, seed), seed);
     return counted_point(id, seed);
   }
 
   /// A number in [0, 1).
   template <Lanes F>
-  [[nodiscard]] F number(const SampleId<F>& id, Dimension dimension, int bounce = 0) const {
-    const Uint<F> seed = seed_of(id, dimension, bounce);
-    if (sampler_ == Sampler::kSobol) return sobol_1d<F>(sobol_index(id.index, dimension, bounce, seed), seed);
+  [[nodiscard]] F number(const SampleId<F>& id, Dimension dimension, Uint<F> depth = 0U) const {
+    const Uint<F> seed = seed_of(id, dimension, depth);
+    if (sampler_ == Sampler::kSobol) return sobol_1d<F>(sobol_index(id.index, dimension, depth, seed), seed);
     return counted_number(id, seed);
   }
 
  private:
   /// The camera's dimensions and those of the first bounces are spread against each other as well.
   template <class U>
-  static U sobol_index(U index, Dimension dimension, int bounce, U seed) {
-    const auto order =
-        static_cast<std::size_t>(bounce) * (int(Dimension::kCount) - int(Dimension::kLight)) + int(dimension);
-    return order < kSobolOrders.size() ? order_sobol_index(index, kSobolOrders[order], seed)
-                                       : shuffle_sobol_index(index, seed);
+  static U sobol_index(U index, Dimension dimension, U depth, U seed) {
+    constexpr std::size_t kPerDepth = int(Dimension::kCount) - int(Dimension::kLight);
+    U result = index;
+    std::uint32_t ordered = 0;
+    for (auto order = static_cast<std::size_t>(dimension); order < kSobolOrders.size(); order += kPerDepth) {
+      const auto is_here = depth == ordered++;
+      if (!any(is_here)) continue;
+      result = select(is_here, order_sobol_index(index, kSobolOrders[order], seed), result);
+      if (all(depth < ordered)) return result;
+    }
+    return select(depth < ordered, result, shuffle_sobol_index(index, seed));
   }
 
   template <Lanes F>
-  static Uint<F> seed_of(const SampleId<F>& id, Dimension dimension, int bounce) {
-    return hash(id.seed, static_cast<std::uint32_t>(bounce * int(Dimension::kCount) + int(dimension)));
+  static Uint<F> seed_of(const SampleId<F>& id, Dimension dimension, Uint<F> depth) {
+    return hash(id.seed, depth * static_cast<std::uint32_t>(Dimension::kCount) + static_cast<std::uint32_t>(dimension));
   }
 
   template <Lanes F>

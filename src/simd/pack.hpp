@@ -18,8 +18,8 @@ inline namespace SFUMATO_ISA {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // The overloads below would otherwise hide those for plain numbers.
-using sfumato::abs, sfumato::all, sfumato::any, sfumato::atan2, sfumato::copysign, sfumato::cos, sfumato::exp,
-    sfumato::floor, sfumato::gather, sfumato::log, sfumato::max, sfumato::min, sfumato::reverse_bits,
+using sfumato::abs, sfumato::all, sfumato::any, sfumato::atan2, sfumato::bits_of, sfumato::copysign, sfumato::cos,
+    sfumato::exp, sfumato::floor, sfumato::gather, sfumato::log, sfumato::max, sfumato::min, sfumato::reverse_bits,
     sfumato::rough_rsqrt, sfumato::select, sfumato::sin, sfumato::sqrt, sfumato::to_float, sfumato::to_uint;
 
 inline constexpr int kLanes = HWY_LANES(float);
@@ -44,15 +44,19 @@ inline bool all(PackMask mask) { return hn::AllTrue(FloatTag{}, mask.raw); }
 inline std::size_t count(PackMask mask) { return hn::CountTrue(FloatTag{}, mask.raw); }
 inline PackMask first_lanes(std::size_t n) { return {hn::FirstN(FloatTag{}, n)}; }
 
-/// Calls `visit(lane)` for each lane that is set.
-template <class Visit>
-void for_each_lane(PackMask mask, Visit visit) {
+/// One bit for each lane, the first lowest.
+inline unsigned bits_of(PackMask mask) {
   std::array<std::uint8_t, 8> bytes;
   hn::StoreMaskBits(FloatTag{}, mask.raw, bytes.data());
   static_assert(kLanes <= 16);
   // Reading more bytes than were just stored would stall.
-  for (unsigned bits = kLanes <= 8 ? bytes[0] : bytes[0] | bytes[1] << 8; bits != 0; bits &= bits - 1)
-    visit(std::countr_zero(bits));
+  return kLanes <= 8 ? bytes[0] : bytes[0] | bytes[1] << 8;
+}
+
+/// Calls `visit(lane)` for each lane that is set.
+template <class Visit>
+void for_each_lane(PackMask mask, Visit visit) {
+  for (unsigned bits = bits_of(mask); bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
 }
 
 struct Pack {
@@ -121,10 +125,22 @@ inline Pack sqrt(Pack x) { return hn::Sqrt(x.raw); }
 inline Pack copysign(Pack size, Pack sign) { return hn::CopySign(size.raw, sign.raw); }
 inline Pack rough_rsqrt(Pack x) { return hn::ApproximateReciprocalSqrt(x.raw); }
 
+inline Pack multiply_add(Pack a, Pack b, Pack c) { return hn::MulAdd(a.raw, b.raw, c.raw); }
+inline Pack multiply_subtract(Pack a, Pack b, Pack c) { return hn::MulSub(a.raw, b.raw, c.raw); }
 inline Pack exp(Pack x) { return hn::Exp(FloatTag{}, x.raw); }
 inline Pack log(Pack x) { return hn::Log(FloatTag{}, x.raw); }
 inline Pack sin(Pack x) { return hn::Sin(FloatTag{}, x.raw); }
 inline Pack cos(Pack x) { return hn::Cos(FloatTag{}, x.raw); }
+/// The least of the lanes, in every lane.
+inline Pack min_of_lanes(Pack x) { return hn::MinOfLanes(FloatTag{}, x.raw); }
+inline UintPack min_of_lanes(UintPack x) { return hn::MinOfLanes(UintTag{}, x.raw); }
+inline float first_lane(Pack x) { return hn::GetLane(x.raw); }
+inline std::uint32_t first_lane(UintPack x) { return hn::GetLane(x.raw); }
+
+/// The lanes of `keep`, moved to the front in their order. The lanes after them hold any value.
+inline UintPack compress(UintPack x, PackMask keep) { return hn::Compress(x.raw, hn::RebindMask(UintTag{}, keep.raw)); }
+inline Pack compress(Pack x, PackMask keep) { return hn::Compress(x.raw, keep.raw); }
+
 inline Pack atan2(Pack y, Pack x) {
   const Pack angle = hn::Atan(FloatTag{}, (abs(y) / max(abs(x), kTiny)).raw);
   return copysign(select(x < 0.f, kPi - angle, angle), y);

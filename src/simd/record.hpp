@@ -27,10 +27,13 @@ void set_word(Packs& record, int index, Pack value) {
 /// `record` in every lane.
 template <template <class> class Record>
 HWY_INLINE Record<Pack> broadcast(const Record<float>& record) {
-  const auto words = std::bit_cast<std::array<float, kWords<Record>>>(record);
   Record<Pack> result;
 #pragma GCC unroll 32
-  for (int i = 0; i < kWords<Record>; ++i) set_word(result, i, words[i]);
+  for (int i = 0; i < kWords<Record>; ++i) {
+    float value;  // word by word, so that each is broadcast straight from the record's memory
+    std::memcpy(&value, reinterpret_cast<const std::byte*>(&record) + i * sizeof(float), sizeof(float));
+    set_word(result, i, value);
+  }
   return result;
 }
 
@@ -55,28 +58,60 @@ HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, const Row* const* rows, int first_w
   }
 }
 
+/// The inverse of load_blocks.
+template <class Tag, class Row>
+HWY_INLINE void store_blocks(Tag tag, hn::Vec<Tag> blocks, Row* const* rows, int first_word) {
+  if constexpr (constexpr std::size_t kWidth = hn::MaxLanes(Tag{}); kWidth == 4) {
+    hn::StoreU(blocks, tag, reinterpret_cast<float*>(rows[0]) + first_word);
+  } else {
+    const hn::Half<Tag> half;
+    store_blocks(half, hn::LowerHalf(half, blocks), rows, first_word);
+    store_blocks(half, hn::UpperHalf(half, blocks), rows + kWidth / 2, first_word);
+  }
+}
+
+/// Transposes the 4x4 words in each 128-bit block.
+HWY_INLINE std::array<Pack, 4> transpose_blocks(Pack a, Pack b, Pack c, Pack d) {
+  const FloatTag tag;
+  const hn::Repartition<std::uint64_t, FloatTag> pairs;
+  const auto ab_low = hn::BitCast(pairs, hn::InterleaveLower(tag, a.raw, b.raw));
+  const auto cd_low = hn::BitCast(pairs, hn::InterleaveLower(tag, c.raw, d.raw));
+  const auto ab_high = hn::BitCast(pairs, hn::InterleaveUpper(tag, a.raw, b.raw));
+  const auto cd_high = hn::BitCast(pairs, hn::InterleaveUpper(tag, c.raw, d.raw));
+  return {hn::BitCast(tag, hn::InterleaveLower(pairs, ab_low, cd_low)),
+          hn::BitCast(tag, hn::InterleaveUpper(pairs, ab_low, cd_low)),
+          hn::BitCast(tag, hn::InterleaveLower(pairs, ab_high, cd_high)),
+          hn::BitCast(tag, hn::InterleaveUpper(pairs, ab_high, cd_high))};
+}
+
 /// One record for each lane. Loading four words at a time and transposing them beats the gather instruction.
 template <template <class> class Record>
 HWY_INLINE Record<Pack> gather(const PerLane<const Record<float>*>& rows) {
   static_assert(kWords<Record> >= 4);
-  const FloatTag tag;
-  const hn::Repartition<std::uint64_t, FloatTag> pairs;
   Record<Pack> result;
 #pragma GCC unroll 16
   for (int block = 0; block < kWords<Record>; block += 4) {
     const int first = min(block, kWords<Record> - 4);
-    const auto row = [&](int lane) { return load_blocks(tag, rows.data() + lane, first); };
-    const auto a = row(0), b = row(1), c = row(2), d = row(3);
-    const auto ab_low = hn::BitCast(pairs, hn::InterleaveLower(tag, a, b));
-    const auto cd_low = hn::BitCast(pairs, hn::InterleaveLower(tag, c, d));
-    const auto ab_high = hn::BitCast(pairs, hn::InterleaveUpper(tag, a, b));
-    const auto cd_high = hn::BitCast(pairs, hn::InterleaveUpper(tag, c, d));
-    set_word(result, first, hn::BitCast(tag, hn::InterleaveLower(pairs, ab_low, cd_low)));
-    set_word(result, first + 1, hn::BitCast(tag, hn::InterleaveUpper(pairs, ab_low, cd_low)));
-    set_word(result, first + 2, hn::BitCast(tag, hn::InterleaveLower(pairs, ab_high, cd_high)));
-    set_word(result, first + 3, hn::BitCast(tag, hn::InterleaveUpper(pairs, ab_high, cd_high)));
+    const auto row = [&](int lane) { return load_blocks(FloatTag{}, rows.data() + lane, first); };
+    const std::array<Pack, 4> words = transpose_blocks(row(0), row(1), row(2), row(3));
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; ++i) set_word(result, first + i, words[i]);
   }
   return result;
+}
+
+/// Stores each lane's record in its row.
+template <template <class> class Record>
+HWY_INLINE void scatter(const Record<Pack>& record, const PerLane<Record<float>*>& rows) {
+  static_assert(kWords<Record> >= 4);
+#pragma GCC unroll 16
+  for (int block = 0; block < kWords<Record>; block += 4) {
+    const int first = min(block, kWords<Record> - 4);
+    const std::array<Pack, 4> blocks = transpose_blocks(word(record, first), word(record, first + 1),
+                                                        word(record, first + 2), word(record, first + 3));
+#pragma GCC unroll 4
+    for (int lane = 0; lane < 4; ++lane) store_blocks(FloatTag{}, blocks[lane].raw, rows.data() + lane, first);
+  }
 }
 
 using sfumato::gather_span;

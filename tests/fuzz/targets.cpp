@@ -74,18 +74,18 @@ void fuzz_checkpoint(std::string_view bytes) {
   static const Scene scene =
       resolve_scene({.settings = {.size = kSize}, .objects = {{.geometry = Shape{}}}}, ignore).scene;
   static SceneCompiler compiler;
-  static const CompiledScene compiled = compiler.compile(pose_scene(scene, 0), Method::kPath);
-  static const Recipe recipe = recipe_of(scene.settings);
+  static const SceneView compiled = compiler.compile(pose_scene(scene, 0), Method::kPath, {chosen_isa().lanes, 0});
+  static const IntegratorSettings integrator = integrator_settings_of(scene.settings);
 
   const auto adaptive = static_cast<Adaptive>(digest_of(bytes) % 3);
-  Exposure exposure{compiled, chosen_isa(), recipe, {}};
-  Rounds rounds{exposure, {adaptive, {64, {}, {}}, {}, true, 0.05f, {}}};
-  Progress progress{exposure, rounds};
-  resume(folder().write("input.checkpoint", as_checkpoint_of({}, bytes)), {}, progress);
-  develop(exposure.film());
-  estimate_noise(exposure.film(), {});
-  rounds.plan.counted_scouts = rounds.plan.scouts;  // sending them would take seconds
-  rounds.next(progress.seconds);
+  FilmAccumulator accumulator{compiled, chosen_isa(), integrator, {}};
+  AdaptiveScheduler scheduler{accumulator, {adaptive, {64, {}, {}}, {}, true, 0.05f, {}}};
+  Progress progress{accumulator, scheduler};
+  resume(folder().write("input.checkpoint", as_checkpoint_of({}, bytes)), {}, progress, ignore);
+  resolve(accumulator.film());
+  estimate_noise(accumulator.film(), {});
+  scheduler.plan.counted_training_paths = scheduler.plan.training_paths;  // tracing them would take seconds
+  scheduler.next(progress.seconds);
 }
 
 }  // namespace

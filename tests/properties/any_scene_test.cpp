@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compile/scene_compiler.hpp"
 #include "film/resolve.hpp"
 #include "render/integrator_settings.hpp"
 #include "render/scheduler/film_accumulator.hpp"
@@ -79,12 +80,12 @@ TEST(Film, KeepsANanThatReachesIt) {
     scene.environment->color[0] = NAN;  // which validation would refuse
 
     SceneCompiler compiler;
-    const CompiledScene compiled = compiler.compile(pose_scene(scene, 0), Method::kPath);
-    const Recipe recipe = recipe_of(scene.settings);
+    const SceneView compiled = compiler.compile(pose_scene(scene, 0), Method::kPath, {chosen_isa().lanes, 0});
+    const IntegratorSettings integrator = integrator_settings_of(scene.settings);
     const Isa isa = chosen_isa();
-    Exposure exposure{compiled, isa, recipe, {}};
-    exposure.trace({.counts = {4}});
-    EXPECT_TRUE(std::isnan(develop(exposure.film()).pixels.at(0)[0]));
+    FilmAccumulator accumulator{compiled, isa, integrator, {}};
+    accumulator.trace({.counts = {4}});
+    EXPECT_TRUE(std::isnan(resolve(accumulator.film()).pixels.at(0)[0]));
   }
 }
 

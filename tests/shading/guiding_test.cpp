@@ -12,20 +12,18 @@ namespace sfumato::test {
 namespace {
 
 /// For light from one small patch of sky, and a little from everywhere.
-FittedDistribution compass_toward(const Vec3<float>& light, const Vec3<float>& normal) {
+FittedDistribution fitted_toward(const Vec3<float>& light, const Vec3<float>& normal) {
   DirectionalBins moments;
   moments.fill(1e-6f);
   moments.at(directional::bin_of(Side{normal}.to_local(light))) = 1;
   return fit_distribution(moments, normal);
 }
 
-Bsdf<float> white_matte(const Vec3<float>& normal, const FittedDistribution& fitted) {
+Bsdf<float> white_matte(const Vec3<float>& normal) {
   Bsdf<float> bsdf{};
   bsdf.diffuse = splat(1.f);
   bsdf.microfacet.basis = basis_about(normal);
   bsdf.probability = {1, 0, 0};
-  bsdf.directional = {&fitted.table, 0, Side{normal}, fitted.share};
-  bsdf.is_guided = true;
   return bsdf;
 }
 
@@ -33,15 +31,17 @@ TEST(DirectionalDistribution, SamplesFollowTheDensityThatItReportsAndKeepTheAlbe
   for (const Vec3<float>& lean : {Vec3<float>{0, 0, 1}, {-1, 0.3f, 0.5f}, {0.6f, -1, 0.2f}}) {
     const Vec3<float> normal = normalize(lean);
     const Vec3<float> light = normalize(normal + Vec3<float>{0.1f, 0.2f, -0.3f});
-    const FittedDistribution fitted = compass_toward(light, normal);
-    const Bsdf<float> bsdf = white_matte(normal, fitted);
-    const auto density = [&](const Vec3<float>& wi) { return eval_bsdf(bsdf, wi).diffuse.pdf; };
-    const SphereHistogram seen{[&](Random& random) { return sample_bsdf(bsdf, random.point(), 0.f).wi; }, 10'000};
+    const FittedDistribution fitted = fitted_toward(light, normal);
+    const Bsdf<float> bsdf = white_matte(normal);
+    const GuidedSampling<float> guided{&fitted.table, 0, Side{normal}, fitted.share};
+    const auto density = [&](const Vec3<float>& wi) { return eval_bsdf(bsdf, wi, guided).diffuse.pdf; };
+    const SphereHistogram seen{[&](Random& random) { return sample_bsdf(bsdf, random.point(), 0.f, guided).wi; },
+                               10'000};
 
     EXPECT_GT(seen.p_value(density), kPerTestSignificance);
     EXPECT_LT(seen.p_value(tilted(density)), kPerTestSignificance);
     EXPECT_GT(density(light), 10 / kPi);
-    EXPECT_NEAR(integrate([&](Vec2<float> u) { return sample_bsdf(bsdf, u, 0.f).weight.x; }, 100'000), 1, 0.01);
+    EXPECT_NEAR(integrate([&](Vec2<float> u) { return sample_bsdf(bsdf, u, 0.f, guided).weight.x; }, 100'000), 1, 0.01);
   }
 }
 
@@ -69,14 +69,14 @@ RC_GTEST_PROP(DirectionalDistribution, DealsEveryTicketToTheBinThatCountsIt, (st
 
 TEST(Partition, SharesOutATinyThingOnAWideFloorEvenlyAndKeepsSidesApart) {
   Random random;
-  std::vector<PositionSample<float>> positions;
+  std::vector<PositionSample> positions;
   for (int i = 0; i < 20'000; ++i) {
     const Vec3<float> spot = random.in_cube(i % 5 == 0 ? 1000 : 0.01f);
     positions.push_back({{spot.x, 0, spot.z}, {0, i % 2 == 0 ? 1.f : -1.f, 0}, 1});
   }
   const Partition cut = partition(positions, 32);
   std::vector<int> visits(cut.normals.size());
-  for (const PositionSample<float>& sample : positions) {
+  for (const PositionSample& sample : positions) {
     const std::uint16_t cell = cut.cell_of_voxel[cut.grid.voxel(sample.position, Side{sample.normal})];
     ASSERT_GT(dot(cut.normals.at(cell), sample.normal), 0.99);
     ++visits[cell];

@@ -3,6 +3,7 @@
 
 #include "compile/emitters.hpp"
 #include "light/light_sampling.hpp"
+#include "sampler/mis.hpp"
 #include "support/statistics.hpp"
 
 namespace sfumato::test {
@@ -60,7 +61,7 @@ double from_polygon(const std::vector<Vec3<float>>& corners) {
 
 TEST(Light, Rectangle) {
   const auto light = [](const Vec2<float>& u) {
-    return sample_flat_light(overhead({0.5f, 0, 1}, 1, 0.5f), false, false, kOrigin, u);
+    return flat_light(overhead({0.5f, 0, 1}, 1, 0.5f), false, false, kOrigin).sample(u);
   };
   EXPECT_NEAR(irradiance(light), from_polygon({{-0.5f, -0.5f, 1}, {1.5f, -0.5f, 1}, {1.5f, 0.5f, 1}, {-0.5f, 0.5f, 1}}),
               1e-3);
@@ -69,7 +70,7 @@ TEST(Light, Rectangle) {
 
 TEST(Light, Disk) {
   const auto light = [](const Vec2<float>& u) {
-    return sample_flat_light(overhead({0, 0, 1}, 2, 2), true, false, kOrigin, u);
+    return flat_light(overhead({0, 0, 1}, 2, 2), true, false, kOrigin).sample(u);
   };
   EXPECT_NEAR(irradiance(light), kPi * 4 / (4 + 1), 2e-3);  // pi r^2 / (r^2 + h^2)
   expect_density(light, even_on_ceiling(4 * kPi, [](float x, float y) { return std::hypot(x, y) < 2; }));
@@ -88,7 +89,7 @@ TEST(Light, Triangle) {
 TEST(Light, FlatOneShinesFromItsFrontEvenIfMirrored) {
   for (const float half_x : {1.f, -1.f}) {
     const auto weight = [&](float height, bool two_sided) {
-      return sample_flat_light(overhead({0, 0, height}, half_x, 1), false, two_sided, kOrigin, {0.3f, 0.6f}).weight;
+      return flat_light(overhead({0, 0, height}, half_x, 1), false, two_sided, kOrigin).sample({0.3f, 0.6f}).weight;
     };
     EXPECT_GT(weight(2, false), 0);
     EXPECT_EQ(weight(-2, false), 0);
@@ -233,7 +234,7 @@ Sample sample_emitter(const Emitter<float>& emitter, const Affine<float>& pose, 
   if (has(emitter.flags, kSun)) return sample_sun(pose, emitter.inner, u);
   if (has(emitter.flags, kPoint)) return sample_point_light(pose, emitter.inner, emitter.outer, from);
   if (has(emitter.flags, kSphere)) return sample_sphere_light(pose, from, u);
-  return sample_flat_light(pose, has(emitter.flags, kDisk), has(emitter.flags, kTwoSided), from, u);
+  return flat_light(pose, has(emitter.flags, kDisk), has(emitter.flags, kTwoSided), from).sample(u);
 }
 
 /// Whether the way from its root down to emitter `number` is open at every step.

@@ -110,7 +110,7 @@ template <Lanes F, class Note>
 void probe_lights(const Bench& bench, const Trial<F>& trial, Note note) {
   const Uint<F> bits = trial.id.seed;
   for (const LightSample<F>& sample :
-       {sample_flat_light(trial.pose, has(bits, 1), has(bits, 2), trial.position, trial.u),
+       {flat_light(trial.pose, has(bits, 1), has(bits, 2), trial.position).sample(trial.u),
         sample_sphere_light(trial.pose, trial.position, trial.u),
         sample_point_light<F>(trial.pose, 0.9f, 0.1f, trial.position), sample_sun(trial.pose, trial.side, trial.u)}) {
     note("rough lights", sample.wi, sample.distance, sample.weight, sample.pdf);

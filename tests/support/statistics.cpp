@@ -7,8 +7,8 @@
 namespace sfumato::test {
 namespace {
 
-constexpr int kSide = 24;
-constexpr int kFailed = kSide * kSide;
+constexpr int kLobe = 24;
+constexpr int kFailed = kLobe * kLobe;
 
 /// x is the share of a turn about z, and y the share of the way from +z to -z.
 Vec3<float> from_angles(const Vec2<float>& angles) {
@@ -69,23 +69,23 @@ double integrate(const std::function<double(Vec2<float>)>& function, int points)
 
 Histogram::Histogram(const std::function<std::optional<Vec2<float>>(Random&)>& sample, int count)
     : count_(count), seen_(kFailed + 1) {
-  const auto cell = [](float coordinate) { return std::clamp(static_cast<int>(coordinate * kSide), 0, kSide - 1); };
+  const auto cell = [](float coordinate) { return std::clamp(static_cast<int>(coordinate * kLobe), 0, kLobe - 1); };
   Random random;
   for (int i = 0; i < count; ++i) {
     const std::optional<Vec2<float>> point = sample(random);
-    ++seen_[point ? cell(point->y) * kSide + cell(point->x) : kFailed];
+    ++seen_[point ? cell(point->y) * kLobe + cell(point->x) : kFailed];
   }
 }
 
 double Histogram::p_value(const std::function<double(Vec2<float>)>& density) const {
   std::vector<double> expected;
-  for (int row = 0; row < kSide; ++row) {
-    for (int column = 0; column < kSide; ++column) {
+  for (int row = 0; row < kLobe; ++row) {
+    for (int column = 0; column < kLobe; ++column) {
       const Vec2<float> corner{static_cast<float>(column), static_cast<float>(row)};
-      const auto in_cell = [&](const Vec2<float>& u) { return density((corner + u) * (1.f / kSide)); };
+      const auto in_cell = [&](const Vec2<float>& u) { return density((corner + u) * (1.f / kLobe)); };
       // A fuller cell has less noise to hide the integral's error in.
       const int points = 64 + 2 * static_cast<int>(seen_[expected.size()]);
-      expected.push_back(count_ * integrate(in_cell, points) / (kSide * kSide));
+      expected.push_back(count_ * integrate(in_cell, points) / (kLobe * kLobe));
     }
   }
   expected.push_back(count_ - std::accumulate(expected.begin(), expected.end(), 0.0));

@@ -2,7 +2,6 @@
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
 
-#include <future>
 #include <unordered_map>
 
 #include "geometry/polygon_mesh.hpp"
@@ -29,13 +28,8 @@ class PartMaker {
   void finish(Model& model) {
     for (const Json& variant : variants_.items()) model.variants.emplace_back(variant["name"].text());
     const auto read_mesh = [&](std::size_t i) { *meshes_[i] = read_primitive(document_, primitives_[i]); };
-    // No exception may cancel these nested loops: an Embree scene that was committed inside a task keeps a pointer to
-    // that task's context, long gone, and oneTBB follows it whenever it cancels nested loops.
-    std::packaged_task<void()> materials{[&] { model.materials = read_materials(document_, materials_.entries()); }};
-    std::packaged_task<void()> meshes{[&] { tbb::parallel_for(std::size_t{0}, meshes_.size(), read_mesh); }};
-    tbb::parallel_invoke([&] { materials(); }, [&] { meshes(); });
-    meshes.get_future().get();
-    materials.get_future().get();
+    tbb::parallel_invoke([&] { model.materials = read_materials(document_, materials_.entries()); },
+                         [&] { tbb::parallel_for(std::size_t{0}, meshes_.size(), read_mesh); });
     for (Node& node : model.nodes)
       std::erase_if(node.parts, [](const Part& part) { return part.mesh->indices.empty(); });
     set_radii(model.nodes, meshes_);

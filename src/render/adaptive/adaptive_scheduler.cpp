@@ -6,6 +6,7 @@
 #include "render/adaptive/allocate.hpp"
 #include "render/adaptive/edge_map.hpp"
 #include "render/adaptive/error_map.hpp"
+#include "util/tune.hpp"
 
 namespace sfumato {
 namespace {
@@ -32,8 +33,9 @@ double pilot_for(double expected_samples) {
 
 /// What a survey gains levels off, so a long render gives it a smaller share.
 std::uint32_t training_paths_for(double camera_rays) {
-  const double paths = std::min({0.1 * camera_rays, 250 * sqrt(camera_rays), double{GuidingTrainer::kMostPaths}});
-  return paths < GuidingTrainer::kFewestPaths ? 0 : static_cast<std::uint32_t>(paths);
+  const double paths =
+      std::min({TUNE("TF", 0.1) * camera_rays, TUNE("TS", 250) * sqrt(camera_rays), double{GuidingTrainer::kMaxPaths}});
+  return paths < GuidingTrainer::kMinPaths ? 0 : static_cast<std::uint32_t>(paths);
 }
 
 }  // namespace
@@ -50,7 +52,7 @@ std::uint32_t AdaptiveScheduler::fewest_samples() const {
 }
 
 Round AdaptiveScheduler::round_of(Purpose purpose, std::vector<std::uint32_t> counts) const {
-  return {{purpose, plan.training_paths}, std::move(counts)};
+  return {{purpose, plan.training()}, std::move(counts)};
 }
 
 std::optional<Round> AdaptiveScheduler::fill_toward(double samples, Purpose purpose) const {
@@ -97,7 +99,9 @@ void AdaptiveScheduler::plan_training(double expected_samples) {
   if (expected_samples < max(kMinSamplesToTrain, 2 * samples_so_far())) return;
   const std::uint32_t training_paths =
       training_paths_for(expected_samples * static_cast<double>(accumulator_.pixels()));
-  if (training_paths > 3 * plan.training_paths) plan.training_paths = training_paths;
+  if (training_paths <= 3 * plan.training_paths) return;
+  plan.training_paths = training_paths;
+  plan.samples_at_training = expected_samples;
 }
 
 std::optional<Round> AdaptiveScheduler::next_even(double seconds) {
@@ -107,7 +111,7 @@ std::optional<Round> AdaptiveScheduler::next_even(double seconds) {
 }
 
 std::optional<Round> AdaptiveScheduler::next_by_error(double seconds) {
-  if (plan.counted_training_paths != plan.training_paths) accumulator_.count_training_rays(plan.training_paths);
+  if (plan.counted_training_paths != plan.training_paths) accumulator_.count_training_rays(plan.training());
   plan.counted_training_paths = plan.training_paths;
   const double fewest = error_map.empty() ? fewest_samples() : kInfinity;
   const std::optional<double> goal = fewest == 0 ? 1 : next_goal(seconds);

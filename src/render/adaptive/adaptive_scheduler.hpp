@@ -17,6 +17,9 @@ struct Plan {
   std::uint32_t training_paths = 0;
   std::uint32_t edge_rounds = 0;
   std::uint64_t counted_training_paths = 0;  ///< `training_paths`, once their rays are among the exposure's.
+  double samples_at_training = 0;            ///< `expected_samples`, when `training_paths` was set.
+
+  [[nodiscard]] TrainingBudget training() const { return {training_paths, static_cast<float>(samples_at_training)}; }
 };
 
 /// The policy: says what the next round of one picture should be.

@@ -5,8 +5,6 @@
 
 #include <mutex>
 
-#include "simd/flush_to_zero.hpp"
-
 namespace sfumato {
 namespace {
 
@@ -14,7 +12,7 @@ constexpr std::uint32_t kPixelsForEachPaired = 16;
 
 }  // namespace
 
-FilmAccumulator::FilmAccumulator(const CompiledScene& scene, const Isa& isa, const IntegratorSettings& integrator,
+FilmAccumulator::FilmAccumulator(const SceneView& scene, const Isa& isa, const IntegratorSettings& integrator,
                                  const Options& options)
     : scene_(scene),
       integrator_(integrator),
@@ -23,7 +21,7 @@ FilmAccumulator::FilmAccumulator(const CompiledScene& scene, const Isa& isa, con
   const Size size{static_cast<int>(scene.camera.size.x), static_cast<int>(scene.camera.size.y)};
   const std::size_t pixels = static_cast<std::size_t>(size.width) * size.height;
   film_ = {size, std::vector<PixelAccumulator>(pixels), std::vector<DenoisingFeatures>(options.features ? pixels : 0),
-           std::vector<ShadowCatch>(scene.any_surface(surface_flag::kCatchesShadows) ? pixels : 0)};
+           std::vector<ShadowCatch>(has(scene.all_surface_flags, surface_flag::kCatchesShadows) ? pixels : 0)};
 }
 
 void FilmAccumulator::add_ranges(const PixelSamples& share, std::vector<SampleRange>& ranges) const {
@@ -45,12 +43,25 @@ void FilmAccumulator::add_ranges(const PixelSamples& share, std::vector<SampleRa
   add(true, sums.second_count, to_second);
 }
 
-GuidingTrainer& FilmAccumulator::training_paths(std::uint32_t paths) {
-  if (!trainer_ || trainer_->paths() != paths) {
-    trainer_.emplace(
-        scene_, integrator_, [this]() -> Tracer& { return *workers_.local().tracer; }, options_.seed, paths);
-  }
-  return *trainer_;
+GuidingTrainer& FilmAccumulator::trainer(const TrainingBudget& budget) {
+  if (trainer_ && trainer_->paths() == budget.paths) return *trainer_;
+  const auto trace_paths = [this](std::span<const TrainingPixel> pixels, const LearnedLight& learned,
+                                  std::uint32_t bounces) {
+    IntegratorSettings integrator = integrator_;
+    integrator.shadow_rays = integrator.gloss_rays = integrator.transmission_rays = 1;
+    integrator.learned = learned;
+    integrator.bounces = bounces;
+    Worker& worker = workers_.local();
+    worker.ranges.clear();
+    for (const TrainingPixel& pixel : pixels) worker.ranges.push_back({pixel.pixel, pixel.seed, 0, pixel.paths});
+    return worker.tracer->train(integrator, worker.ranges);
+  };
+  const auto trace_probes = [this](std::span<const VisibilityProbe> probes) {
+    return workers_.local().tracer->trace_probes(probes);
+  };
+  return trainer_.emplace(scene_, TrainingTracer{trace_paths, trace_probes},
+                          GuidingTrainer::Options{options_.seed, budget.paths, integrator_.bounces,
+                                                  integrator_.follows_diffuse, budget.samples_per_pixel});
 }
 
 void FilmAccumulator::trace_tile(const IntegratorSettings& integrator, Purpose purpose,
@@ -65,7 +76,6 @@ void FilmAccumulator::trace_tile(const IntegratorSettings& integrator, Purpose p
     add_ranges(share, worker.ranges);
     samples += share.count;
   }
-  [[maybe_unused]] const FlushToZero flush_to_zero;
   count({samples, worker.tracer->trace(integrator, worker.ranges, film_)});
 }
 
@@ -74,9 +84,9 @@ void FilmAccumulator::trace(const RoundParameters& parameters, TileQueue& tiles,
   IntegratorSettings integrator = integrator_;
   integrator.measures_cost = parameters.purpose == Purpose::kPilot;
   if (parameters.purpose == Purpose::kCentres) integrator.antialias = false;
-  if (parameters.training_paths > 0) {
-    if (!training_paths(parameters.training_paths).advance(carry_on)) return;
-    integrator.field = training_paths(parameters.training_paths).field();
+  if (parameters.training.paths > 0) {
+    if (!trainer(parameters.training).advance(carry_on)) return;
+    integrator.learned = trainer_->learned();
   }
 
   std::atomic<bool> stopped = false;
@@ -97,9 +107,9 @@ void FilmAccumulator::trace(const Round& round) {
   trace(round.parameters, tiles, [] { return true; });
 }
 
-void FilmAccumulator::count_training_rays(std::uint32_t paths) {
-  training_paths(paths).advance([] { return true; });
-  count(training_paths(paths).rays());
+void FilmAccumulator::count_training_rays(const TrainingBudget& budget) {
+  trainer(budget).advance([] { return true; });
+  count({trainer_->camera_rays(), trainer_->rays()});
 }
 
 void FilmAccumulator::clear() {

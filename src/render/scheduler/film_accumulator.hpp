@@ -35,8 +35,7 @@ class FilmAccumulator {
   };
 
   /// `scene` and `integrator` must outlive it.
-  FilmAccumulator(const CompiledScene& scene, const Isa& isa, const IntegratorSettings& integrator,
-                  const Options& options);
+  FilmAccumulator(const SceneView& scene, const Isa& isa, const IntegratorSettings& integrator, const Options& options);
 
   /// Takes units until none is left, or `carry_on` says no. That is asked between units, by one thread at a time.
   /// Every unit that was taken is whole on return.
@@ -52,7 +51,7 @@ class FilmAccumulator {
   void count(const RayCount& more);
 
   /// Counts the rays of that many scouts. Tracing does not, since each process and each sitting sends the same ones.
-  void count_training_rays(std::uint32_t paths);
+  void count_training_rays(const TrainingBudget& budget);
 
   [[nodiscard]] Film& film() { return film_; }
   [[nodiscard]] const Film& film() const { return film_; }
@@ -65,11 +64,11 @@ class FilmAccumulator {
     std::vector<SampleRange> ranges;
   };
 
-  GuidingTrainer& training_paths(std::uint32_t paths);
+  GuidingTrainer& trainer(const TrainingBudget& budget);
   void trace_tile(const IntegratorSettings& integrator, Purpose purpose, std::span<const PixelSamples> tile);
   void add_ranges(const PixelSamples& share, std::vector<SampleRange>& ranges) const;
 
-  const CompiledScene& scene_;
+  const SceneView& scene_;
   const IntegratorSettings& integrator_;
   Options options_;
   Film film_;

@@ -13,10 +13,16 @@ enum class Purpose : std::uint32_t {  // NOLINT(performance-enum-size): Manner i
   kEdges,    ///< A pixel that has only one ray drops it, and starts its pattern again.
 };
 
+/// With the scene and the seed, it fixes what guiding and the radiance cache learn.
+struct TrainingBudget {
+  std::uint32_t paths = 0;      ///< 0 for no training.
+  float samples_per_pixel = 0;  ///< That the picture was then expected to get.
+};
+
 /// How a round's samples are traced. Checkpoints hold its bytes, so new fields go last.
 struct RoundParameters {
   Purpose purpose = Purpose::kPicture;
-  std::uint32_t training_paths = 0;  ///< The paths that the survey which steers them may take.
+  TrainingBudget training{};
 };
 
 struct RayCount {
