@@ -18,7 +18,7 @@ namespace {
 
 using Queries = std::vector<RayQuery<float>>;
 
-constexpr int kPixels = 160 * 90, kSamples = 16, kBounces = 3, kRepeats = 5;
+constexpr int kPixels = 160 * 90, kSamples = 16, kBounces = 3, kRepeats = 3;
 constexpr double kRaysOfDefaultPicture = 1e8;
 
 std::array<Vec3<float>, 3> corners_of(const SceneView& scene, std::uint32_t surface, std::size_t primitive) {

@@ -10,7 +10,6 @@
 
 #include "accel/sah_split.hpp"
 #include "util/stop.hpp"
-#include "util/tune.hpp"
 
 namespace sfumato {
 namespace {
@@ -18,7 +17,7 @@ namespace {
 constexpr std::uint32_t kMaxWidth = 16;
 constexpr int kMaxSahDepth = 64;  // below this, sets are halved, which bounds the depth for any input
 /// A spatial split must cost less than this fraction of a plain one, since its pieces also take memory.
-const float kSpatialSplitGain = TUNE("SG", 0.95f);
+constexpr float kSpatialSplitGain = 0.95f;
 constexpr std::size_t kBoxesPerSubtreeTask = 1 << 10;
 
 /// Entry i is the least area of all the wide nodes of a subtree, if it may take i + 1 lanes of the node above it.

@@ -10,15 +10,14 @@
 #include "accel/bvh_builder.hpp"
 #include "util/require.hpp"
 #include "util/stop.hpp"
-#include "util/tune.hpp"
 
 namespace sfumato {
 namespace {
 
 /// Spatial splits add at most this many pieces for each triangle. They are tried where boxes overlap by the second
 /// figure times the triangles over the rays, as a fraction of the scene's area: there, the rays saved repay the search.
-const double kMaxExtraPieces = TUNE("XP", 0.4f);
-const double kOverlapToRepay = TUNE("OV", 0.01f);
+constexpr double kMaxExtraPieces = 0.4;
+constexpr double kOverlapToRepay = 0.15;
 constexpr double kMinRaysToSplitTriangle = 10;
 
 constexpr double kBvhBytesPerPrimitive = 76;

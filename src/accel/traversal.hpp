@@ -18,7 +18,7 @@
 namespace sfumato {
 inline namespace SFUMATO_ISA {
 
-inline constexpr std::uint32_t kRaysInFlight = 96;
+inline constexpr std::uint32_t kRaysInFlight = 128;
 
 /// How many iterations ahead a step's node or leaf is prefetched.
 inline constexpr std::uint32_t kPrefetchDistance = 6;

@@ -56,7 +56,7 @@ inline void sample_direct_light(Wavefront& wave, const ShadingPoint& at, const R
     }
     queue_shadow_ray(wave, path, id, shadow_origin(wave, at, incoming.wi, active), incoming.target, light, slot,
                      active);
-    if (wave.shadow_rays.size() >= 4 * kWavefrontSize) trace_shadow_rays(wave);
+    if (wave.shadow_rays.size() >= 2 * kWavefrontSize) trace_shadow_rays(wave);
   });
 }
 

@@ -9,6 +9,9 @@ namespace sfumato {
 inline namespace SFUMATO_ISA {
 namespace {
 
+/// New paths start once the wavefront has fallen to one over this of its size.
+constexpr std::size_t kRefillFraction = 4;
+
 std::size_t waiting_hits(const Wavefront& wave) {
   std::size_t count = wave.hits_for_cache.size() + wave.hits_on_catcher.size();
   for (const Queue<PathHit>& of_one_kind : wave.hits) count += of_one_kind.size();
@@ -23,7 +26,7 @@ void trace_paths(Wavefront& wave) {
       max(kWavefrontSize / max(wave.integrator->gloss_rays, wave.integrator->transmission_rays), kLanes);
   for (std::uint32_t started = 0; started < wave.samples.count || !wave.paths.empty();) {
     find_hits(wave, RayOrigin::kSurface);  // and add the lamps and the environment that rays meet on the way
-    if (const std::size_t waiting = waiting_hits(wave); 2 * waiting <= size) {
+    if (const std::size_t waiting = waiting_hits(wave); kRefillFraction * waiting <= size) {
       // 1. Jitter each new ray's place in its pixel.
       // 2. Pick its time.
       // 3. Pick its point on the lens.

@@ -82,7 +82,7 @@ LightLeaf descend(const LightsView& lights, const Receiver<Pack>& receiver, Uint
     const LightBvhNode<Pack> second = gather(lights.nodes.data(), node.children + 1U);
     const Pack of_first = importance(first, receiver);
     const Pack of_both = of_first + importance(second, receiver);
-    const Pack first_probability = select(of_both > 0.f, of_first / of_both, 0.5f);
+    const Pack first_probability = select(inner, select(of_both > 0.f, of_first / of_both, 0.5f), 1.f);
     const PackMask is_first = goes_first(first_probability);
     probability =
         select(inner, probability * select(is_first, first_probability, 1.f - first_probability), probability);

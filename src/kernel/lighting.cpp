@@ -110,17 +110,22 @@ bool is_hidden(RayOrigin origin, const Emitter<float>& emitter) {
   const PixelSampler& sampler = wave.integrator->sampler;
   const Vec2<Pack> u = sampler.point(id, Dimension::kLight, depth);
   const RootImportances::Pick pick = importances.pick(u.x);
-  Pack u_bvh = lights.nodes.size() > lights.roots ? sampler.number(id, Dimension::kLightBvh, depth) : 0.f;
+  // The first choices reuse what is left of `u`, which keeps the point on the light stratified across them.
+  constexpr int kChoicesFromPoint = 4;
+  Pack u_rest = pick.rest, u_deep = 0.f;
+  int choices = 0;
   const LightLeaf leaf = descend(lights, receiver, pick.root, [&](Pack probability) {
-    const Choice<Pack> first = choose(u_bvh, probability);
-    u_bvh = first.rest;
+    if (choices == kChoicesFromPoint) u_deep = sampler.number(id, Dimension::kLightBvh, depth);
+    Pack& u_choice = choices++ < kChoicesFromPoint ? u_rest : u_deep;
+    const Choice<Pack> first = choose(u_choice, probability);
+    u_choice = first.rest;
     return first.yes;
   });
   const Pack probability = pick.probability * leaf.probability;
 
   const Emitter<Pack> emitter = gather(lights.emitters, leaf.emitter);
   const Affine<Pack> pose = pose_at(scene.poses, emitter.track, time);
-  auto [sample, strength] = sample_emitter(scene, emitter, pose, receiver.position, time, {pick.rest, u.y});
+  auto [sample, strength] = sample_emitter(scene, emitter, pose, receiver.position, time, {u_rest, u.y});
   const Vec3<Pack> wi = sample.wi;
   if (!wave.integrator->penumbra) aim_at_centre(sample, emitter, pose, receiver.position);
 

@@ -32,6 +32,7 @@ SurfacePoint point_at_hit(const SceneView& scene, const Surface<Pack>& surface, 
 std::array<Vec3<Pack>, 3> triangle_corners(const SceneView& scene, UintPack surface, UintPack primitive, Pack time,
                                            PackMask active);
 
+/// Its words are in the order of MaterialValues.
 struct MaterialPoint {
   BaseParameters<Pack> base;
   LayerParameters<Pack> layers;  ///< Unset unless `has_layers`.

@@ -1,36 +1,76 @@
+// A material's values at a point of its surface, with its textures applied.
 #include "kernel/surface.hpp"
 
 namespace sfumato {
 inline namespace SFUMATO_ISA {
 namespace {
 
-/// Multiplies each lane's values by its textures.
-void apply_textures(const SceneView& scene, const PerLane<std::uint32_t>& numbers, const SurfacePoint& point,
-                    PackMask has_textures, PerLane<MaterialValues>& values) {
-  const auto bindings_of = [&](int lane) {
-    const CompiledMaterial& material = scene.materials.materials[numbers[lane]];
-    return std::span{scene.materials.textures + material.first_texture, material.texture_count};
-  };
-  const auto uvs = std::bit_cast<std::array<std::array<PerLane<float>, 2>, 2>>(point.uvs);
-  std::array<BilinearFootprint, kLanes * kMostTextures> footprints;
-  BilinearFootprint* next = footprints.data();
-  for_each_lane(has_textures, [&](int lane) {
-    for (const TextureBinding& binding : bindings_of(lane)) {
-      const auto& [u, v] = uvs[binding.texture.uv_set];
-      if (!binding.repeats_last) *next++ = find_footprint(binding.texture, {u[lane], v[lane]});
-    }
-  });
+/// One texture of each lane's material, and where it is read.
+struct TextureLookups {
+  PackMask active;
+  PerLane<const TextureBinding*> bindings;
+  PerLane<BilinearFootprint<float>> footprints;
+};
 
-  next = footprints.data();
-  for_each_lane(has_textures, [&](int lane) {
-    values[lane] = scene.materials.materials[numbers[lane]].values;
-    Float4 texel{};
-    for (const TextureBinding& binding : bindings_of(lane)) {
-      if (!binding.repeats_last) texel = blend_footprint(binding.texture, *next++);
-      float* words = reinterpret_cast<float*>(&values[lane]) + binding.word;
-      for (int i = 0; i < binding.count; ++i) words[i] *= texel[binding.channel + i];
-    }
+void find_footprints(TextureLookups& lookups, const SurfacePoint& point) {
+  std::array<PerLane<const TexelAxis<float>*>, 2> axes;
+  PerLane<BilinearFootprint<float>*> rows;
+  PerLane<std::uint32_t> uv_sets;
+  for (int lane = 0; lane < kLanes; ++lane) {
+    const TextureView& texture = lookups.bindings[lane]->texture;
+    axes[0][lane] = &texture.axes[0];
+    axes[1][lane] = &texture.axes[1];
+    uv_sets[lane] = texture.uv_set;
+    rows[lane] = &lookups.footprints[lane];
+  }
+  const Vec2<Pack> uv = select(load(uv_sets.data()) == 0U, point.uvs[0], point.uvs[1]);
+  scatter(BilinearFootprint<Pack>{find_texels(gather(axes[0]), uv), find_texels(gather(axes[1]), uv)}, rows);
+  for_each_lane(lookups.active,
+                [&](int lane) { prefetch_footprint(lookups.bindings[lane]->texture, lookups.footprints[lane]); });
+}
+
+/// `texels` holds those of the lookups before, which a binding may repeat.
+void multiply_by_texels(const TextureLookups& lookups, PerLane<Float4>& texels, MaterialPoint& material) {
+  PerLane<std::uint32_t> targets{};
+  for_each_lane(lookups.active, [&](int lane) {
+    const TextureBinding& binding = *lookups.bindings[lane];
+    if (!binding.repeats_last) texels[lane] = blend_footprint(binding.texture, lookups.footprints[lane]);
+    targets[lane] = 4 * binding.word + binding.channel;
   });
+  const Vec4<Pack> channels = gather_span<Vec4>(texels.data(), lane_numbers());
+  for (PackMask left = lookups.active; any(left);) {
+    const int lane = std::countr_zero(bits_of(left));
+    const TextureBinding& binding = *lookups.bindings[lane];
+    const PackMask alike = left && load(targets.data()) == targets[lane];
+    for (int i = 0; i < binding.count; ++i) {
+      set_word(material, binding.word + i,
+               word(material, binding.word + i) * select(alike, word(channels, binding.channel + i), 1.f));
+    }
+    left = left && !alike;
+  }
+}
+
+/// All footprints are found, and their texels prefetched, before the first is read.
+void apply_textures(const SceneView& scene, const PerLane<const CompiledMaterial*>& materials,
+                    const SurfacePoint& point, MaterialPoint& material) {
+  PerLane<std::uint32_t> counts;
+  for (int lane = 0; lane < kLanes; ++lane) counts[lane] = materials[lane]->texture_count;
+  std::array<TextureLookups, kMostTextures> all_lookups;
+  std::uint32_t size = 0;
+  for (; any(UintPack{size} < load(counts.data())); ++size) {
+    TextureLookups& lookups = all_lookups[size];
+    lookups.active = UintPack{size} < load(counts.data());
+    bool is_new = false;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      lookups.bindings[lane] =
+          scene.materials.textures + (size < counts[lane] ? materials[lane]->first_texture + size : 0);
+      is_new |= !lookups.bindings[lane]->repeats_last;
+    }
+    if (is_new) find_footprints(lookups, point);
+  }
+  PerLane<Float4> texels{};
+  for (const TextureLookups& lookups : std::span{all_lookups}.first(size))
+    multiply_by_texels(lookups, texels, material);
 }
 
 Rgb<Pack> saturated(const Rgb<Pack>& color) { return {saturate(color.x), saturate(color.y), saturate(color.z)}; }
@@ -60,18 +100,11 @@ void bring_into_range(MaterialPoint& material) {
 [[gnu::flatten]] MaterialPoint material_at(const SceneView& scene, const Surface<Pack>& surface,
                                            const SurfacePoint& point) {
   const PerLane<std::uint32_t> numbers = lanes_of(surface.material);
-  PerLane<const MaterialValues*> values;
-  for (int lane = 0; lane < kLanes; ++lane) values[lane] = &scene.materials.materials[numbers[lane]].values;
-
-  PerLane<MaterialValues> textured;
-  if (const PackMask has_textures = has(surface.flags, surface_flag::kTextured); any(has_textures)) {
-    apply_textures(scene, numbers, point, has_textures, textured);
-    for_each_lane(has_textures, [&](int lane) { values[lane] = &textured[lane]; });
-  }
-
+  PerLane<const CompiledMaterial*> materials;
+  for (int lane = 0; lane < kLanes; ++lane) materials[lane] = &scene.materials.materials[numbers[lane]];
   const auto gather_part = [&]<class Part>(Part MaterialValues::* part) {
     PerLane<const Part*> rows;
-    for (int lane = 0; lane < kLanes; ++lane) rows[lane] = &(values[lane]->*part);
+    for (int lane = 0; lane < kLanes; ++lane) rows[lane] = &(materials[lane]->values.*part);
     return gather(rows);
   };
   MaterialPoint material;
@@ -79,6 +112,7 @@ void bring_into_range(MaterialPoint& material) {
   material.has_layers = any(has(surface.flags, surface_flag::kHasLayers));
   if (material.has_layers) material.layers = gather_part(&MaterialValues::layers);
 
+  if (any(has(surface.flags, surface_flag::kTextured))) apply_textures(scene, materials, point, material);
   material.base.color = material.base.color * point.color;
   bring_into_range(material);
   return material;

@@ -1,4 +1,4 @@
-// A wavefront is about a thousand paths that go through each stage of the integrator together (Laine et al. 2013). As
+// A wavefront is some thousand paths that go through each stage of the integrator together (Laine et al. 2013). As
 // paths end, new ones from the camera take their places.
 #pragma once
 
@@ -60,8 +60,8 @@ struct ShadowRay {
 };
 
 /// The paths in flight, and the samples that are traced before any goes to the film.
-inline constexpr std::uint32_t kWavefrontSize = 1024;
-inline constexpr std::uint32_t kBatchSize = 12 * kWavefrontSize;
+inline constexpr std::uint32_t kWavefrontSize = 4096;
+inline constexpr std::uint32_t kBatchSize = 3 * kWavefrontSize;
 
 /// What each camera ray of a batch has gathered, by slot.
 struct SampleBuffers {

@@ -25,6 +25,11 @@ const float* decoding_table(Precision precision, bool srgb) {
   return srgb ? decoding_table<256, true>() : decoding_table<256, false>();
 }
 
+TexelAxis<float> axis_of(const Texture& texture, int axis, int count) {
+  return {to_vec(texture.uv_transform[axis]), static_cast<float>(count), static_cast<std::uint32_t>(texture.wrap[axis]),
+          texture.nearest ? 1U : 0U};
+}
+
 }  // namespace
 
 TextureView::TextureView(const Texture& texture)
@@ -34,10 +39,8 @@ TextureView::TextureView(const Texture& texture)
       channels(texture.bitmap->channels),
       texel_bytes(static_cast<int>(texture.bitmap->texels.size() / size.width / size.height)),
       precision(texture.bitmap->precision),
-      wrap(texture.wrap),
-      nearest(texture.nearest),
       uv_set(texture.uv_set),
-      uv_transform(texture.uv_transform),
+      axes{axis_of(texture, 0, size.width), axis_of(texture, 1, size.height)},
       gain(texture.gain),
       bias(texture.bias) {}
 

@@ -1,4 +1,4 @@
-// Texels are read where they lie, at the precision of their file, one lane at a time.
+// Texels are found across lanes, and then read one lane at a time, where they lie and at the precision of their file.
 #pragma once
 
 #include <array>
@@ -8,6 +8,17 @@
 #include "sfumato/material.hpp"
 
 namespace sfumato {
+
+/// From UVs to one axis of a texture's texels.
+template <class F>
+struct TexelAxis {
+  Vec3<F> from_uv;  ///< Multiplies (u, v, 1).
+  F count;          ///< Of texels.
+  Uint<F> wrap;     ///< A Wrap.
+  Uint<F> nearest;  ///< 1 for no filtering.
+
+  bool operator==(const TexelAxis&) const = default;
+};
 
 /// A Texture, ready to read. It does not own its texels.
 struct TextureView {
@@ -21,10 +32,8 @@ struct TextureView {
   int channels = 0;
   int texel_bytes = 0;
   Precision precision = Precision::kByte;
-  std::array<Wrap, 2> wrap{};
-  bool nearest = false;
   int uv_set = 0;
-  std::array<Float3, 2> uv_transform{};
+  std::array<TexelAxis<float>, 2> axes{};
   float gain = 1;
   float bias = 0;
 };
@@ -86,63 +95,59 @@ inline Float4 read_texel(const TextureView& texture, int column, int row) {
 }
 
 /// The two texels on either side of a coordinate along one axis, and how far it is toward the second.
+template <class F>
 struct TexelPair {
-  int first, second;
-  float share;
+  Uint<F> first, second;
+  F blend;
 };
 
-inline TexelPair find_texels(float coordinate, int count, Wrap wrap, bool nearest) {
-  if (wrap == Wrap::kRepeat) coordinate -= floor(coordinate);
-  if (wrap == Wrap::kMirror) coordinate = abs(coordinate - 2 * floor(0.5f * coordinate + 0.5f));
-  const float place = saturate(coordinate) * static_cast<float>(count) + 0.5f;
-  const int after = static_cast<int>(place);
-  const float share = place - static_cast<float>(after);
-  const bool repeats = wrap == Wrap::kRepeat;
-  return {.first = after > 0 ? after - 1 : select(repeats, count - 1, 0),
-          .second = after < count ? after : select(repeats, 0, count - 1),
-          .share = nearest ? floor(share + 0.5f) : share};
+template <Lanes F>
+TexelPair<F> find_texels(const TexelAxis<F>& axis, const Vec2<F>& uv) {
+  const Mask<F> repeats = axis.wrap == static_cast<std::uint32_t>(Wrap::kRepeat);
+  const Mask<F> mirrors = axis.wrap == static_cast<std::uint32_t>(Wrap::kMirror);
+  F coordinate = axis.from_uv.x * uv.x + axis.from_uv.y * uv.y + axis.from_uv.z;
+  coordinate = select(repeats, coordinate - floor(coordinate),
+                      select(mirrors, abs(coordinate - 2.f * floor(0.5f * coordinate + 0.5f)), coordinate));
+  const F place = select(coordinate > 0.f, min(coordinate, 1.f), F{0.f}) * axis.count + 0.5f;  // NaN becomes 0
+  const F after = floor(place), last = axis.count - 1.f;
+  return {.first = to_uint(select(after > 0.f, after - 1.f, select(repeats, last, F{0.f}))),
+          .second = to_uint(select(after < axis.count, after, select(repeats, F{0.f}, last))),
+          .blend = select(axis.nearest != 0U, floor(place - after + 0.5f), place - after)};
 }
 
 template <Precision kPrecision>
-Float4 blend_texels(const TextureView& texture, const TexelPair& x, const TexelPair& y) {
+Float4 blend_texels(const TextureView& texture, const TexelPair<float>& x, const TexelPair<float>& y) {
   const Float4 a = read_texel<kPrecision>(texture, x.first, y.first);
   const Float4 b = read_texel<kPrecision>(texture, x.second, y.first);
   const Float4 c = read_texel<kPrecision>(texture, x.first, y.second);
   const Float4 d = read_texel<kPrecision>(texture, x.second, y.second);
   Float4 result;
   for (int i = 0; i < 4; ++i) {
-    result[i] = texture.bias + texture.gain * mix(mix(a[i], b[i], x.share), mix(c[i], d[i], x.share), y.share);
+    result[i] = texture.bias + texture.gain * mix(mix(a[i], b[i], x.blend), mix(c[i], d[i], x.blend), y.blend);
   }
   return result;
 }
 
 /// The four texels about a point.
+template <class F>
 struct BilinearFootprint {
-  TexelPair x, y;
+  TexelPair<F> x, y;
 };
 
-/// Also starts to fetch them, so that one lane need not wait for memory before the next can ask.
-inline BilinearFootprint find_footprint(const TextureView& texture, const Vec2<float>& uv) {
-  const auto along = [&](int axis, int count) {
-    const float coordinate = dot(to_vec(texture.uv_transform[axis]), {uv.x, uv.y, 1});
-    return find_texels(coordinate, count, texture.wrap[axis], texture.nearest);
-  };
-  const BilinearFootprint footprint{along(0, texture.size.width), along(1, texture.size.height)};
-  for (const int row : {footprint.y.first, footprint.y.second}) {
-    __builtin_prefetch(texture.texels +
-                       (std::ptrdiff_t{row} * texture.size.width + footprint.x.first) * texture.texel_bytes);
+inline void prefetch_footprint(const TextureView& texture, const BilinearFootprint<float>& footprint) {
+  for (const std::size_t row : {footprint.y.first, footprint.y.second}) {
+    __builtin_prefetch(texture.texels + (row * texture.size.width + footprint.x.first) * texture.texel_bytes);
   }
-  return footprint;
 }
 
 /// RGBA. There are no mip maps: rays spread over the pixel do the filtering.
-inline Float4 blend_footprint(const TextureView& texture, const BilinearFootprint& footprint) {
+inline Float4 blend_footprint(const TextureView& texture, const BilinearFootprint<float>& footprint) {
   return with_precision(texture,
                         [&](auto precision) { return blend_texels<precision>(texture, footprint.x, footprint.y); });
 }
 
 inline Float4 sample_texture(const TextureView& texture, const Vec2<float>& uv) {
-  return blend_footprint(texture, find_footprint(texture, uv));
+  return blend_footprint(texture, {find_texels(texture.axes[0], uv), find_texels(texture.axes[1], uv)});
 }
 
 }  // namespace sfumato

@@ -72,7 +72,7 @@ TEST(Partition, SharesOutATinyThingOnAWideFloorEvenlyAndKeepsSidesApart) {
   std::vector<PositionSample> positions;
   for (int i = 0; i < 20'000; ++i) {
     const Vec3<float> spot = random.in_cube(i % 5 == 0 ? 1000 : 0.01f);
-    positions.push_back({{spot.x, 0, spot.z}, {0, i % 2 == 0 ? 1.f : -1.f, 0}, 1});
+    positions.push_back({{spot.x, 0, spot.z}, {0, i % 2 == 0 ? 1.f : -1.f, 0}, 0, 1, 0});
   }
   const Partition cut = partition(positions, 32);
   std::vector<int> visits(cut.normals.size());

@@ -256,7 +256,7 @@ RC_GTEST_PROP(LightTree, CanPickEveryLightThatReachesAPoint, (std::uint32_t seed
   for (const ShapeType type : {ShapeType::kBox, ShapeType::kDisk}) {
     collector.add_shape({type, random_motion(random), {.material = &glowing}});
   }
-  const LightBvh bvh = std::move(collector).finish().bvh;
+  const LightBvh bvh = *std::move(collector).finish().bvh;
 
   for (int i = 0; i < 5000; ++i) {
     const std::uint32_t number = 1 + random.bits() % (bvh.emitters.size() - 1);
