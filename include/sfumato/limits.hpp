@@ -25,7 +25,7 @@ inline constexpr std::int64_t kInstances = 50'000'000;
 /// Triangles with emission in one scene, counted for each instance.
 inline constexpr std::int64_t kGlowingTriangles = 200'000'000;
 
-/// Of all that is in a scene and its camera, along any axis. Embree traces no ray beyond 10^18.
+/// The span of all that is in a scene and its camera, along any axis. Its square must fit in a float.
 inline constexpr double kSceneSpan = 1e15;
 
 /// Levels of nodes in a model.

@@ -7,14 +7,14 @@ namespace sfumato {
 namespace {
 
 /// A pack enters a box if any of its rays does, so small leaves save less than they would for single rays.
-constexpr std::size_t kMostShapesInLeaf = 6;
+constexpr std::size_t kMaxShapesInLeaf = 6;
 
 bool is_round(const Affine<float>& pose, float radius) {
   return std::ranges::all_of(std::array{pose.x, pose.y, pose.z},
                              [&](const Vec3<float>& axis) { return abs(length(axis) - radius) <= 3e-7f * radius; });
 }
 
-/// What the tree needs of a shape, which is quicker to sort.
+/// The part of a shape that the builder needs, which is quicker to sort than the whole.
 struct Box {
   Bounds<float> bounds;
   std::uint32_t shape;
@@ -31,7 +31,7 @@ void sort_shapes(std::span<Box> shapes, int order) {
 /// Sorts `shapes` and returns where to cut them, by the surface area heuristic (MacDonald and Booth 1990).
 std::size_t best_cut(std::span<Box> shapes) {
   const std::size_t count = shapes.size();
-  const std::size_t least_side = count / 64;  // keeps the tree shallow where all cuts cost the same
+  const std::size_t min_side = count / 64;  // keeps the tree shallow where all cuts cost the same
   std::tuple best{kInfinity, 0, count / 2};
   std::vector<float> cost_after(count);
   for (int order = 0; order < 4; ++order) {
@@ -42,28 +42,28 @@ std::size_t best_cut(std::span<Box> shapes) {
       cost_after[i] = after.area() * static_cast<float>(count - i);
     }
     Bounds<float> before;
-    for (std::size_t i = 1; i < count - least_side; ++i) {
+    for (std::size_t i = 1; i < count - min_side; ++i) {
       before.add(shapes[i - 1].bounds);
-      if (i > least_side) best = std::min(best, {before.area() * static_cast<float>(i) + cost_after[i], order, i});
+      if (i > min_side) best = std::min(best, {before.area() * static_cast<float>(i) + cost_after[i], order, i});
     }
   }
   sort_shapes(shapes, std::get<1>(best));
   return std::get<2>(best);
 }
 
-void add_nodes(AnalyticBvh& set, std::span<Box> shapes, std::size_t first) {
+void add_nodes(AnalyticBvh& bvh, std::span<Box> shapes, std::size_t first) {
   const std::size_t count = shapes.size();
-  const std::size_t node = set.nodes.size();
-  set.nodes.push_back({.bounds = {}, .first_shape = static_cast<std::uint32_t>(first)});
-  for (const Box& box : shapes) set.nodes[node].bounds.add(box.bounds);
-  if (count <= kMostShapesInLeaf) {
-    set.nodes[node].shape_count = count;
+  const std::size_t node = bvh.nodes.size();
+  bvh.nodes.push_back({.bounds = {}, .first_shape = static_cast<std::uint32_t>(first)});
+  for (const Box& box : shapes) bvh.nodes[node].bounds.add(box.bounds);
+  if (count <= kMaxShapesInLeaf) {
+    bvh.nodes[node].shape_count = count;
   } else {
     const std::size_t cut = best_cut(shapes);
-    add_nodes(set, shapes.first(cut), first);
-    add_nodes(set, shapes.subspan(cut), first + cut);
+    add_nodes(bvh, shapes.first(cut), first);
+    add_nodes(bvh, shapes.subspan(cut), first + cut);
   }
-  set.nodes[node].skip = set.nodes.size();
+  bvh.nodes[node].skip = bvh.nodes.size();
 }
 
 }  // namespace

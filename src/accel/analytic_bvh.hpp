@@ -12,26 +12,26 @@ namespace sfumato {
 struct AnalyticShape {
   AnalyticShape(ShapeType shape_type, const Track<float>& shape_track, const PoseTable& poses, std::uint32_t shape_id);
 
-  /// The cheapest test that serves.
+  /// The cheapest intersection test that is right for this shape's motion.
   enum class Test : std::uint8_t {
     kBall,     ///< A round sphere that stands still or slides.
-    kStill,    ///< In its own space, by `to_local`.
-    kSliding,  ///< The same, once `drift` is taken off the ray.
-    kPosed,    ///< In its own space, which each lane works out for its own time.
+    kStill,    ///< A still shape, tested in its own space by `to_local`.
+    kSliding,  ///< As kStill, once `drift` is taken off the ray.
+    kPosed,    ///< Any motion: each lane inverts the pose at its own time.
   };
 
   ShapeType type;
   Test test = Test::kPosed;
   Track<float> track;
-  std::uint32_t id;  ///< Of the surface or emitter that it is.
+  std::uint32_t id;  ///< The number of its surface or emitter.
   Vec3<float> centre{};
   float radius = 0;
-  Vec3<float> drift{};  ///< Over the whole shutter.
+  Vec3<float> drift{};  ///< How far it moves over the whole shutter.
   Affine<float> to_local{};
   Bounds<float> bounds;
 };
 
-/// In depth-first order. A leaf has shapes; another node has its children right after it.
+/// Nodes are stored in depth-first order. A leaf has shapes, and any other node has its children right after it.
 struct AnalyticNode {
   Bounds<float> bounds;
   std::uint32_t first_shape = 0;

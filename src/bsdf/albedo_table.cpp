@@ -38,15 +38,16 @@ std::vector<AlbedoEntry> tabulate(Estimate estimate) {
   return table;
 }
 
-/// One facet that `wo` sees.
-struct Facet {
-  Facet(const Vec3<float>& view, float roughness, const Vec2<float>& u)
+/// A microfacet normal, sampled from those that are visible from `view`.
+struct VisibleNormal {
+  VisibleNormal(const Vec3<float>& view, float roughness, const Vec2<float>& u)
       : alpha{max(square(roughness), kMinAlpha), max(square(roughness), kMinAlpha)},
         normal(sample_visible_normal(alpha, view, u)),
         cosine(dot(view, normal)),
         lambda(smith_lambda(alpha, view)) {}
 
-  /// The share of light leaving along `wi` that no other facet stops. `side` is 1 for above and -1 for below.
+  /// The fraction of light leaving along `wi` that no other microfacet masks. `side` is 1 above the surface and -1
+  /// below.
   [[nodiscard]] float escaping(const Vec3<float>& wi, float side) const {
     return wi.z * side > 0 ? (1 + lambda) / (1 + lambda + smith_lambda(alpha, wi)) : 0;
   }
@@ -61,19 +62,19 @@ struct Facet {
 
 std::vector<AlbedoEntry> tabulate_reflection_albedo() {
   return tabulate([](const Vec3<float>& wo, float roughness, const Vec2<float>& u) {
-    const Facet facet{wo, roughness, u};
-    const float grazing = schlick_weight(facet.cosine);
-    return Vec2<float>{1 - grazing, grazing} * facet.escaping(reflect(wo, facet.normal), 1);
+    const VisibleNormal sampled{wo, roughness, u};
+    const float grazing = schlick_weight(sampled.cosine);
+    return Vec2<float>{1 - grazing, grazing} * sampled.escaping(reflect(wo, sampled.normal), 1);
   });
 }
 
 std::vector<AlbedoEntry> tabulate_glass_albedo(float ior) {
   return tabulate([ior](const Vec3<float>& wo, float roughness, const Vec2<float>& u) {
-    const Facet facet{wo, roughness, u};
-    const float reflected = facet.escaping(reflect(wo, facet.normal), 1);
+    const VisibleNormal sampled{wo, roughness, u};
+    const float reflected = sampled.escaping(reflect(wo, sampled.normal), 1);
     const auto albedo = [&](float eta) {
-      const float fresnel = dielectric_reflectance(facet.cosine, refracted_cosine(facet.cosine, eta), eta);
-      return mix(facet.escaping(refract(wo, facet.normal, eta), -1), reflected, fresnel);
+      const float fresnel = dielectric_reflectance(sampled.cosine, refracted_cosine(sampled.cosine, eta), eta);
+      return mix(sampled.escaping(refract(wo, sampled.normal, eta), -1), reflected, fresnel);
     };
     return Vec2<float>{albedo(ior), albedo(1 / ior)};
   });

@@ -1,5 +1,5 @@
-// How much light each lobe sends on in all, by angle and roughness. Layers share light out by it, and rough facets get
-// back what they would lose by scattering only once (Turquin 2019).
+// Tables of each lobe's directional albedo, by angle and roughness. They divide light among layers, and give rough
+// microfacets back the energy that single scattering loses (Turquin 2019).
 #pragma once
 
 #include <vector>
@@ -8,17 +8,17 @@
 
 namespace sfumato {
 
-inline constexpr int kAlbedoSteps = 24;  ///< Along the square root of the cosine, and along roughness.
+inline constexpr int kAlbedoSteps = 24;  ///< Entries along sqrt(cosine), and along roughness.
 inline constexpr std::uint32_t kAlbedoTableSize = kAlbedoSteps * kAlbedoSteps;
 
 /// Holds two numbers at one angle, and the same two at the next, so that two fetches serve a bilinear lookup.
 using AlbedoEntry = Vec4<float>;
 
-/// Of GGX reflection with Schlick's Fresnel term: the albedo is f0 * x + f90 * y.
+/// Tabulates GGX reflection with Schlick's Fresnel term: the albedo is f0 * x + f90 * y.
 std::vector<AlbedoEntry> tabulate_reflection_albedo();
-/// Of GGX glass, reflected and refracted together: x from outside, y from inside.
+/// Tabulates GGX glass, reflection and refraction together: x is the albedo from outside, and y from inside.
 std::vector<AlbedoEntry> tabulate_glass_albedo(float ior);
-/// Of white sheen, in x.
+/// Tabulates the albedo of white sheen, in x.
 std::vector<AlbedoEntry> tabulate_sheen_albedo();
 
 struct AlbedoTables {

@@ -1,4 +1,4 @@
-// A surface's response to light from one viewpoint, as three lobes. Conventions are those of optics/facets.hpp.
+// The BSDF for one view direction, as three lobes. The conventions are those of bsdf/microfacet.hpp.
 #pragma once
 
 #include "bsdf/microfacet.hpp"
@@ -18,7 +18,7 @@ struct Bsdf {
   Rgb<F> diffuse;                ///< Lambertian albedo.
   MicrofacetLobe<F> microfacet;  ///< Its basis and `wo` are always set, and serve the diffuse lobe too.
   MicrofacetLobe<F> coat;
-  Rgb<F> sheen;  ///< Rides on the diffuse lobe.
+  Rgb<F> sheen;  ///< The sheen colour. It is sampled with the diffuse lobe.
   F sheen_roughness;
 
   // Whether any lane has each part. A part that none has is unset.
@@ -26,11 +26,11 @@ struct Bsdf {
   bool has_coat = false;
   bool has_sheen = false;
 
-  PerLobe<F> albedo;       ///< Roughly.
-  PerLobe<F> probability;  ///< With which sample_bsdf picks each lobe. They sum to 1, or to 0 on a black surface.
+  PerLobe<F> albedo;       ///< An estimate of each lobe's directional albedo.
+  PerLobe<F> probability;  ///< That of picking each lobe. The sum is 1, or 0 on a black surface.
 };
 
-/// Shares that sum to 1, unless all are 0.
+/// Scales the weights to sum to 1, unless all are 0.
 template <Lanes F>
 PerLobe<F> to_probabilities(const PerLobe<F>& weights) {
   const F scale = 1.f / (weights.diffuse + weights.microfacet + weights.coat + kTiny);
@@ -97,7 +97,7 @@ template <class F>
 struct BsdfSample {
   Vec3<F> wi;
   Rgb<F> weight;  ///< The picked lobe's value over `pdf`; 0 where the sample failed.
-  F pdf;          ///< As eval_bsdf gives it for that lobe. Infinite from a smooth one.
+  F pdf;          ///< The picked lobe's density, as in eval_bsdf. Infinite for a delta lobe.
   Mask<F> transmitted;
   Mask<F> diffuse;
 };

@@ -4,7 +4,7 @@
 
 namespace sfumato {
 
-/// How far reflectance has gone from its value head-on to its value at grazing (Schlick 1994).
+/// The weight that blends reflectance from its value at normal incidence to that at grazing (Schlick 1994).
 template <Lanes F>
 F schlick_weight(F cosine) {
   const F rest = saturate(1.f - cosine);
@@ -17,7 +17,7 @@ F normal_incidence_reflectance(F eta) {
   return square((eta - 1.f) / (eta + 1.f));
 }
 
-/// By Snell's law. 0 under total internal reflection.
+/// The cosine of the refracted ray, by Snell's law. It is 0 under total internal reflection.
 template <Lanes F>
 F refracted_cosine(F cosine, F eta) {
   return safe_sqrt(1.f - (1.f - cosine * cosine) / (eta * eta));
@@ -31,7 +31,7 @@ F dielectric_reflectance(F cosine, F refracted, F eta) {
   return 0.5f * (perpendicular * perpendicular + parallel * parallel);
 }
 
-/// `wo` bent through a surface whose `normal` is on its side.
+/// Refracts `wo` through a surface whose `normal` is on the side of `wo`.
 template <Lanes F>
 Vec3<F> refract(const Vec3<F>& wo, const Vec3<F>& normal, F eta) {
   const F cosine = dot(wo, normal);

@@ -1,4 +1,4 @@
-// GGX facets (Walter et al. 2007). Directions are unit vectors in the shading basis, and `alpha` is the slope
+// GGX microfacets (Walter et al. 2007). Directions are unit vectors in the shading basis, and `alpha` is the slope
 // roughness along its x and y, in [kMinAlpha, 1].
 #pragma once
 
@@ -9,21 +9,21 @@ namespace sfumato {
 /// Anything smoother is a perfect mirror or clear glass.
 inline constexpr float kMinAlpha = 1e-3f;
 
-/// Facet area per solid angle of normals [1/sr].
+/// The normal distribution function D: microfacet area per solid angle of normals [1/sr].
 template <Lanes F>
-F ggx_distribution(const Vec2<F>& alpha, const Vec3<F>& facet) {
+F ggx_distribution(const Vec2<F>& alpha, const Vec3<F>& micro_normal) {
   const F area = alpha.x * alpha.y;
-  const Vec3<F> stretched{facet.x * alpha.y, facet.y * alpha.x, facet.z * area};
+  const Vec3<F> stretched{micro_normal.x * alpha.y, micro_normal.y * alpha.x, micro_normal.z * area};
   return area * square(area / dot(stretched, stretched)) * (1 / kPi);
 }
 
-/// Hidden facet area over visible, seen from `w` (Heitz 2014).
+/// Smith's Lambda: the masked microfacet area over the visible, as seen from `w` (Heitz 2014).
 template <Lanes F>
 F smith_lambda(const Vec2<F>& alpha, const Vec3<F>& w) {
   return 0.5f * sqrt(1.f + (square(alpha.x * w.x) + square(alpha.y * w.y)) / (w.z * w.z + kTiny)) - 0.5f;
 }
 
-/// A facet normal, in proportion to the area that it shows to `wo` (Dupuy and Benyoub 2023).
+/// Samples a microfacet normal in proportion to the area that it shows to `wo` (Dupuy and Benyoub 2023).
 template <Lanes F>
 Vec3<F> sample_visible_normal(const Vec2<F>& alpha, const Vec3<F>& wo, const Vec2<F>& u) {
   const Vec3<F> stretch{alpha.x, alpha.y, 1.f};

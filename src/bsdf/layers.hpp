@@ -9,30 +9,33 @@
 
 namespace sfumato {
 
-/// What all surfaces of a render share.
+/// The reflectance at normal incidence of a clear coat, whose index of refraction is 1.5.
+inline constexpr float kCoatReflectance = 0.04f;
+
+/// What all surfaces of a render fraction.
 struct ShadingContext {
   AlbedoTables tables;
-  bool gloss = true;         ///< False makes every reflection sharp.
+  bool gloss = true;         ///< False makes every reflection a mirror's.
   bool translucency = true;  ///< False makes all glass clear.
 };
 
-/// How a surface lies toward the viewer. Both normals are unit vectors on the side of `wo`.
+/// The shading frame at a hit. Both normals are unit vectors on the side of `wo`.
 template <class F>
 struct ShadingFrame {
   Vec3<F> wo;
   Vec3<F> geometric_normal;
   Vec3<F> normal;
-  Vec3<F> tangent, bitangent;  ///< Right and up in a normal map. Needed only by a Finish.
+  Vec3<F> tangent, bitangent;  ///< Right and up in a normal map. Only layers need them.
   Mask<F> front;
 };
 
-/// A shading normal may mirror `wo` into the surface, which would leave black patches. This lifts the mirror ray just
-/// clear, and gives the normal that goes with that (Keller et al. 2017, A.3).
+/// A shading normal may reflect `wo` into the surface, which would leave black patches. This raises the reflected ray
+/// just above the surface, and returns the normal that reflects it there (Keller et al. 2017, A.3).
 template <Lanes F>
 Vec3<F> ensure_valid_reflection(const ShadingFrame<F>& frame, const Vec3<F>& normal) {
   const Vec3<F> mirrored = reflect(frame.wo, normal);
-  const F least = min(0.9f * dot(frame.wo, frame.geometric_normal), 0.01f);
-  const F shortfall = least - dot(mirrored, frame.geometric_normal);
+  const F min_height = min(0.9f * dot(frame.wo, frame.geometric_normal), 0.01f);
+  const F shortfall = min_height - dot(mirrored, frame.geometric_normal);
   const Mask<F> below = shortfall > 0.f || dot(frame.wo, normal) <= 0.f;
   if (!any(below)) return normal;
   return select(below, normalize(frame.wo + normalize(mirrored + frame.geometric_normal * shortfall)), normal);
@@ -57,7 +60,7 @@ Vec2<F> alpha_or_zero(bool blurred, const Vec2<F>& alpha) {
   return blurred ? alpha : Vec2<F>{};
 }
 
-/// Schlick's reflectance, with the light that rough facets pass among themselves put back.
+/// Schlick's reflectance. restored() adds the energy of multiple scattering between microfacets.
 template <class F>
 struct Reflectance {
   Rgb<F> f0, f90;
@@ -69,7 +72,7 @@ struct Reflectance {
   [[nodiscard]] Rgb<F> total(const Vec2<F>& albedo) const { return f0 * albedo.x + f90 * albedo.y; }
 };
 
-/// Returns the share of light that passes the coat.
+/// Returns the fraction of light that passes the coat.
 template <Lanes F>
 F add_coat(Bsdf<F>& bsdf, const ShadingContext& context, const LayerParameters<F>& layers,
            const ShadingFrame<F>& frame) {
@@ -80,13 +83,13 @@ F add_coat(Bsdf<F>& bsdf, const ShadingContext& context, const LayerParameters<F
   const F roughness = context.gloss ? layers.coat_roughness : F{0.f};
   const Vec2<F> albedo = look_up_albedo(context.tables.reflection, bsdf.coat.wo.z, roughness);
   bsdf.coat.alpha = {square(roughness), square(roughness)};
-  bsdf.coat.f0 = splat(0.04f * layers.coat);
+  bsdf.coat.f0 = splat(kCoatReflectance * layers.coat);
   bsdf.coat.f90 = splat(layers.coat);
-  bsdf.albedo.coat = layers.coat * (0.04f * albedo.x + albedo.y);
+  bsdf.albedo.coat = layers.coat * (kCoatReflectance * albedo.x + albedo.y);
   return 1.f - bsdf.albedo.coat;
 }
 
-/// Returns the share of `light` that passes the sheen.
+/// Returns the fraction of `light` that passes the sheen.
 template <Lanes F>
 F add_sheen(Bsdf<F>& bsdf, const ShadingContext& context, const LayerParameters<F>& layers, F light) {
   bsdf.has_sheen = any(max_part(layers.sheen) > 0.f);
@@ -131,7 +134,7 @@ void add_glass(Bsdf<F>& bsdf, const ShadingContext& context, const BaseParameter
   bsdf.albedo.microfacet = bsdf.albedo.microfacet + weight;
 }
 
-/// Metal, or a dielectric over glass or a diffuse body. Returns the share of `light` that reaches the body.
+/// Metal, or a dielectric over glass or a diffuse body. Returns the fraction of `light` that reaches the body.
 template <Lanes F>
 F add_microfacet(Bsdf<F>& bsdf, const ShadingContext& context, const BaseParameters<F>& base,
                  const LayerParameters<F>* layers, Mask<F> front, const Vec2<F>& alpha, F light) {
@@ -153,8 +156,8 @@ F add_microfacet(Bsdf<F>& bsdf, const ShadingContext& context, const BaseParamet
     for (Reflectance<F>* reflectance : {&metal, &dielectric}) {
       const Rgb<F> film =
           thin_film_reflectance(microfacet.wo.z, layers->film_ior, layers->film_thickness, reflectance->f0);
-      const F share = select(layers->film_thickness > 0.f, layers->film, F{0.f});
-      *reflectance = {mix(reflectance->f0, film, share), mix(reflectance->f90, film, share)};
+      const F film_weight = select(layers->film_thickness > 0.f, layers->film, F{0.f});
+      *reflectance = {mix(reflectance->f0, film, film_weight), mix(reflectance->f90, film, film_weight)};
     }
   }
   metal = metal.restored(albedo);
@@ -170,7 +173,7 @@ F add_microfacet(Bsdf<F>& bsdf, const ShadingContext& context, const BaseParamet
   return on_body * max(1.f - max_part(dielectric.total(albedo)), 0.f);
 }
 
-/// `layers` is null if no lane has one.
+/// Builds the BSDF at a hit. `layers` is null if no lane has any.
 template <Lanes F>
 Bsdf<F> make_bsdf(const ShadingContext& context, const BaseParameters<F>& base, const LayerParameters<F>* layers,
                   const ShadingFrame<F>& frame) {
@@ -196,12 +199,12 @@ Bsdf<F> make_bsdf(const ShadingContext& context, const BaseParameters<F>& base, 
   bsdf.diffuse = base.color * add_microfacet(bsdf, context, base, layers, frame.front, alpha, light);
   bsdf.albedo.diffuse = bsdf.albedo.diffuse + mean(bsdf.diffuse);
 
-  // A faint lobe that mirrors a lamp is as bright as any, so the odds lean less than the albedos do, unless it is
-  // rough.
-  const F microfacet =
+  // A faint lobe that mirrors a lamp can be as bright as any other. So lobes are picked by the square roots of their
+  // albedos, except that a faint and rough microfacet lobe is picked less often.
+  const F microfacet_weight =
       mix(sqrt(bsdf.albedo.microfacet), min(2.f * bsdf.albedo.microfacet, sqrt(bsdf.albedo.microfacet)),
           saturate(4.f * base.roughness - 1.f));
-  bsdf.probability = to_probabilities(PerLobe<F>{sqrt(bsdf.albedo.diffuse), microfacet, sqrt(bsdf.albedo.coat)});
+  bsdf.probability = to_probabilities(PerLobe<F>{sqrt(bsdf.albedo.diffuse), microfacet_weight, sqrt(bsdf.albedo.coat)});
   return bsdf;
 }
 

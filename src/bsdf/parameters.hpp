@@ -13,7 +13,7 @@ inline constexpr std::uint32_t kHasLayers = 1 << 3;
 inline constexpr std::uint32_t kAbsorbs = 1 << 4;
 }  // namespace material_flag
 
-/// What every material has.
+/// The parameters that every material has.
 template <class F>
 struct BaseParameters {
   Rgb<F> color;
@@ -33,7 +33,7 @@ struct NormalMapSample {
   F scale;
 };
 
-/// What only some materials have.
+/// The parameters of the layers and maps that only some materials have.
 template <class F>
 struct LayerParameters {
   NormalMapSample<F> bump, coat_bump;

@@ -11,21 +11,21 @@ namespace sfumato {
 
 struct CameraOptics {
   Projection projection = Projection::kPerspective;
-  Vec2<float> size{};        ///< Of the picture, in pixels.
+  Vec2<float> size{};        ///< The picture's size in pixels.
   float pixel_width = 0;     ///< At unit depth in perspective, and in metres if orthographic.
   float lens_radius = 0;     ///< F / 2n, in metres.
   float focus_distance = 1;  ///< P, in metres.
   int blades = 0;
   ShutterCurve shutter_curve = ShutterCurve::kBox;
-  float rolling_share = 0;  ///< Of the whole exposure, by which the bottom row lags the top.
+  float rolling_share = 0;  ///< The fraction of the shutter by which the bottom row lags the top.
   float pixel_aspect = 1;   ///< Height over width.
-  Vec2<float> shift{};      ///< Of the picture's middle from the axis, right and down, at unit depth.
+  Vec2<float> shift{};      ///< From the axis to the picture's middle, right and down, at unit depth.
   LensDistortion distortion{};
 };
 
 inline constexpr float kMidShutter = 0.5f;
 
-/// When a ray of picture row `row` is cast.
+/// Samples the time of a ray in picture row `row`.
 template <Lanes F>
 F shutter_time(const CameraOptics& camera, F row, F u) {
   const F open = camera.shutter_curve == ShutterCurve::kTriangle ? to_tent(u) : u;
@@ -74,7 +74,7 @@ Vec2<F> project(const CameraOptics& camera, const Vec3<F>& point) {
           (place.y - camera.shift.y) / (camera.pixel_width * camera.pixel_aspect) + camera.size.y / 2};
 }
 
-/// In pixels. In a panorama, the short way round.
+/// The offset from one pixel position to another. In a panorama it takes the short way round.
 template <Lanes F>
 Vec2<F> way_between(const CameraOptics& camera, const Vec2<F>& from, const Vec2<F>& to) {
   Vec2<F> way = to - from;

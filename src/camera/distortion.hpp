@@ -15,13 +15,13 @@ struct LensDistortion {
 };
 
 inline LensDistortion lens_distortion(const Distortion& coefficients) {
-  constexpr float kMostReach = 30;  // 88 degrees from the axis
-  constexpr float kLeastSlope = 0.02f;
+  constexpr float kMaxReach = 30;  // 88 degrees from the axis
+  constexpr float kMinSlope = 0.02f;
   if (coefficients == Distortion{}) return {};
   const auto at = [&](int i) { return static_cast<float>(coefficients[i]); };
   LensDistortion lens{at(0), at(1), at(2), at(3), at(4), 0.01f};
   const auto slope = [&](float r2) { return 1 + r2 * (3 * lens.k1 + r2 * (5 * lens.k2 + r2 * 7 * lens.k3)); };
-  while (lens.reach < kMostReach && slope(square(1.01f * lens.reach)) > kLeastSlope) lens.reach *= 1.01f;
+  while (lens.reach < kMaxReach && slope(square(1.01f * lens.reach)) > kMinSlope) lens.reach *= 1.01f;
   return lens;
 }
 
@@ -58,8 +58,10 @@ Vec2<F> newton_step(const LensDistortion& lens, const Vec2<F>& point, const Vec2
 /// The point that distort() takes to `seen`. If there is none within the lens's reach, the result lies beyond that.
 template <Lanes F>
 Vec2<F> undistort(const LensDistortion& lens, const Vec2<F>& seen) {
-  constexpr int kMostSteps = 24;
-  const auto shortened = [](const Vec2<F>& v, F most) { return v * min(most / sqrt(squared_radius(v) + kTiny), 1.f); };
+  constexpr int kMaxSteps = 24;
+  const auto shortened = [](const Vec2<F>& v, F max_length) {
+    return v * min(max_length / sqrt(squared_radius(v) + kTiny), 1.f);
+  };
   const F radius = sqrt(squared_radius(seen));
   const F tolerance = square(1e-6f * radius + 1e-8f);
 
@@ -67,13 +69,13 @@ Vec2<F> undistort(const LensDistortion& lens, const Vec2<F>& seen) {
   for (int step = 0;; ++step) {
     const Vec2<F> error = seen - distort(lens, point);
     const Mask<F> found = squared_radius(error) <= tolerance;
-    if (all(found) || step == kMostSteps) return select(found, point, Vec2<F>{2 * lens.reach, 0.f});
+    if (all(found) || step == kMaxSteps) return select(found, point, Vec2<F>{2 * lens.reach, 0.f});
     const Vec2<F> next = point + shortened(newton_step(lens, point, error), 0.25f * radius);
     point = select(found, point, shortened(next, 0.999f * lens.reach));
   }
 }
 
-/// Of a result of undistort().
+/// Whether undistort(), which returned `point`, found an inverse.
 template <Lanes F>
 Mask<F> is_within_reach(const LensDistortion& lens, const Vec2<F>& point) {
   return squared_radius(point) <= square(lens.reach);

@@ -13,7 +13,7 @@ class PixelFilter {
  public:
   explicit PixelFilter(Filter filter = Filter::kBox);
 
-  /// Pixels from the centre, along one axis.
+  /// Samples an offset from the pixel's centre along one axis, in pixels.
   template <Lanes F>
   [[nodiscard]] F offset(F u) const {
     if (is_box_) return u - 0.5f;

@@ -68,7 +68,7 @@ Rgb<float> apply(Rgb<float> color) {
   return mix(splat(shown_peak), color * (shown_peak / peak), saturation_kept(peak, shown_peak));
 }
 
-/// The highest peak that `apply` gives a colour whose least channel is this share of its greatest.
+/// The highest peak that `apply` gives a colour whose least channel is this fraction of its greatest.
 float brightest(float whiteness) {
   const float loss = 4 * kHeadroom * kDesaturation * (1 - whiteness) / max(whiteness, kTiny);
   return min(kKnee + 2 * kHeadroom / (1 + sqrt(1 + loss)), kWhite);
@@ -132,7 +132,7 @@ Rgb<float> invert(const Rgb<float>& encoded) { return outset(each_channel(kInset
 
 }  // namespace agx
 
-/// White under every tone map, and far from overflow.
+/// A radiance that is white under every tone map, and far from overflow.
 constexpr float kBlinding = 1e9f;
 
 }  // namespace

@@ -6,7 +6,7 @@
 
 namespace sfumato {
 
-/// Exposed, tone-mapped and sRGB-encoded, in [0, 1]. Negative values and NaN count as 0.
+/// The colour on screen: exposed, tone-mapped and sRGB-encoded, in [0, 1]. Negative values and NaN count as 0.
 Rgb<float> displayed(const Rgb<float>& radiance, const Display& display);
 
 /// The radiance that `display` shows as this linear colour in [0, 1]. A colour that is too bright and saturated for

@@ -23,8 +23,9 @@ struct LightExtent {
   Vec3<float> area;  ///< Its axis, as long as its area; or of unit length if it has none.
 };
 
-/// One leaf for a light of unit strength at all these moments, and those between.
+/// A leaf of the light BVH that bounds a light of unit strength at all these moments, and at those between.
 LightNode bound(std::span<const LightExtent> extents) {
+  constexpr float kSpreadMargin = 1.1f;  // allows for the directions between two moments
   LightNode leaf{};
   Bounds<float> centres;
   for (const LightExtent& extent : extents) centres.add(extent.centre);
@@ -33,7 +34,7 @@ LightNode bound(std::span<const LightExtent> extents) {
   leaf.back = 1;
   for (const LightExtent& extent : extents) {
     leaf.radius = max(leaf.radius, length(extent.centre - leaf.centre) + extent.radius);
-    leaf.spread = max(leaf.spread, 1.1f * length(normalize(extent.area) - leaf.axis));
+    leaf.spread = max(leaf.spread, kSpreadMargin * length(normalize(extent.area) - leaf.axis));
     leaf.intensity = max(leaf.intensity, length(extent.area));
   }
   return leaf;
@@ -75,14 +76,14 @@ LightExtent triangle_extent(const CompiledMesh& mesh, std::size_t triangle, floa
           cross(b - a, c - a) * (clockwise ? -0.5f : 0.5f)};
 }
 
-/// `leaf` is of unit strength.
+/// Gives a leaf of unit strength the strength and the sides of `emitter`.
 LightNode lit_by(const Emitter<float>& emitter, LightNode leaf) {
   leaf.intensity *= luminance(emitter.strength);
   leaf.back = has(emitter.flags, kTwoSided) ? -1 : 1;
   return leaf;
 }
 
-/// Keeps the place and the volume. Without its turns, a ball does not shrink between steps.
+/// The motion of a sphere, with its position and volume but no rotation, so that it does not shrink between steps.
 Motion of_round_ball(Motion motion) {
   for (Affine<double>& step : motion) {
     step =

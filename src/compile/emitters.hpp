@@ -27,31 +27,31 @@ struct Lights {
   bool any_visible = false;
 };
 
-/// What one shot's collector leaves for the next: all that takes a pass over glowing triangles.
+/// What one frame's EmitterCollector leaves for the next: all that takes a pass over emissive triangles.
 struct EmitterCache {
   struct EmissiveMesh {
     std::shared_ptr<const Mesh> mesh;
     std::shared_ptr<const Bitmap> bitmap;
     std::optional<TextureView> texture;
-    std::vector<float> texel_means;  ///< Of each triangle, if there is a texture.
+    std::vector<float> texel_means;  ///< Each triangle's mean luminance, if there is a texture.
 
     std::shared_ptr<const CompiledMesh> compiled;
     std::vector<Affine<float>> poses;
-    LightSource leaves;  ///< Of the triangles that are not black, at unit strength, numbered from 0.
+    LightSource leaves;  ///< One for each triangle that is not black, at unit strength.
   };
 
   std::vector<EmissiveMesh> emissive_meshes;  ///< In the order of add_mesh().
-  std::string bvh_inputs;  ///< The bytes of all else that the forest grew from; empty if it is out of date.
+  std::string bvh_inputs;  ///< The bytes of all else that `bvh` was built from; empty if it is out of date.
   std::shared_ptr<const LightBvh> bvh;
 };
 
-/// Gathers lamps, glowing surfaces and the sky as emitters. Emitter 0 stands for none.
+/// Gathers lamps, emissive surfaces and the environment as emitters. Emitter 0 stands for none.
 class EmitterCollector {
  public:
   explicit EmitterCollector(PoseTable& poses, std::shared_ptr<EmitterCache> cache = std::make_shared<EmitterCache>())
       : poses_(poses), cache_(std::move(cache)) {}
 
-  /// Whether add_shape takes it. Other glowing shapes must become meshes.
+  /// Whether add_shape() accepts the shape. Other emissive shapes must become meshes.
   static bool can_sample(const PosedShape& shape);
 
   void add_lamp(const PosedLight& light);
@@ -64,7 +64,7 @@ class EmitterCollector {
   Lights finish() &&;
 
  private:
-  /// Until the forest is planted, one emitter and an empty source stand for all of a mesh's triangles.
+  /// Until the light BVH is built, one emitter and an empty source stand for all of a mesh's triangles.
   struct MeshEntry {
     std::uint32_t emitter, source;
   };

@@ -23,7 +23,7 @@ class Binder {
     value = to_vec(source.factor);
     if (source.texture && max_part(value) > 0) add(*source.texture, 0, &value, 3);
   }
-  /// For a texture of directions: `plain` stands in if there is none.
+  /// Binds a texture of directions. `plain` is the texel to use if there is no texture.
   void bind(Vec3<float>& texel, const std::optional<Texture>& texture, const Vec3<float>& plain) {
     texel = texture ? splat(1.f) : plain;
     if (!texture) return;
@@ -70,9 +70,9 @@ MaterialKind kind_of(const Material& material) {
   return material.specular.factor > 0 || material.metallic.factor > 0 ? MaterialKind::kGlossy : MaterialKind::kMatte;
 }
 
-/// A table takes longer than a small frame does, so they are kept for all renders.
+/// A table takes longer to make than a small frame takes to render, so tables are kept for all renders.
 std::vector<AlbedoEntry> glass_albedo_of(float ior) {
-  constexpr std::size_t kMostKept = 256;
+  constexpr std::size_t kMaxKept = 256;
   static std::mutex mutex;
   static std::map<float, std::vector<AlbedoEntry>> kept;
   std::unique_lock lock{mutex};
@@ -80,7 +80,7 @@ std::vector<AlbedoEntry> glass_albedo_of(float ior) {
   lock.unlock();
   std::vector<AlbedoEntry> table = tabulate_glass_albedo(ior);
   lock.lock();
-  if (kept.size() == kMostKept) kept.clear();
+  if (kept.size() == kMaxKept) kept.clear();
   return kept[ior] = std::move(table);
 }
 
@@ -97,7 +97,8 @@ CompiledMaterial compile(const Material& material, std::vector<TextureBinding>& 
   binder.bind(base.specular, material.specular);
   binder.bind(base.transmission, material.transmission);
   binder.bind(base.emission, material.emission);
-  base.ior = material.ior == 0 ? 1e4f : material.ior;  // glTF writes 0 for an infinite index
+  constexpr float kInfiniteIor = 1e4f;
+  base.ior = material.ior == 0 ? kInfiniteIor : material.ior;  // glTF writes 0 for an infinite index
   base.flags = flags_of(material);
 
   LayerParameters<float>& layers = compiled.values.layers;
@@ -124,7 +125,7 @@ std::uint32_t MaterialTable::add(const Material& material) {
 
   MaterialValues& values = materials_.emplace_back(compile(material, textures_)).values;
   if (values.base.transmission > 0) values.base.glass_table = glass_table(values.base.ior);
-  // Each table is made once, and only if it is needed. Here all threads can help, as they could not once tracing.
+  // Each table is made once, and only if it is needed. It is made here, where all threads are free to help.
   if (materials_.back().kind != MaterialKind::kMatte) {
     static const std::vector<AlbedoEntry> reflection = tabulate_reflection_albedo();
     reflection_albedo_ = reflection.data();

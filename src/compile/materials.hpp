@@ -32,7 +32,7 @@ enum class MaterialKind : std::uint8_t { kMatte, kGlossy, kLayered, kGlass, kCou
 
 struct CompiledMaterial {
   MaterialValues values{};
-  std::uint32_t first_texture = 0, texture_count = 0;  ///< Its bindings.
+  std::uint32_t first_texture = 0, texture_count = 0;  ///< Its range of TextureBindings.
   MaterialKind kind = MaterialKind::kMatte;
   int tangent_uv_set = 0;  ///< The UVs that tangents follow, where a mesh has no tangents.
 };
@@ -40,7 +40,7 @@ struct CompiledMaterial {
 struct MaterialsView {
   const CompiledMaterial* materials = nullptr;
   const TextureBinding* textures = nullptr;
-  const Vec4<float>* absorption = nullptr;  ///< Of each material, per metre, in x, y and z.
+  const Vec4<float>* absorption = nullptr;  ///< Each material's absorption per metre, in x, y and z.
   AlbedoTables albedo_tables{};
 };
 
@@ -51,7 +51,7 @@ class MaterialTable {
 
   [[nodiscard]] const CompiledMaterial& operator[](std::uint32_t number) const { return materials_[number]; }
 
-  /// Valid until the next add().
+  /// The view is valid until the next add().
   [[nodiscard]] MaterialsView view() const;
 
  private:

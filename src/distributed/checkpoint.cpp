@@ -20,11 +20,11 @@ constexpr std::string_view kMagic = "Sfumato checkpt\n";
 constexpr std::uint64_t kVersion = 1;
 constexpr const char* kStartAfresh = "to start afresh, delete it or name another file";
 
-/// After the magic. It means the same in every version.
+/// The header that follows the magic string. It means the same in every version.
 struct Head {
   std::uint64_t version = kVersion;
-  std::uint64_t length = 0;    ///< Of what follows.
-  std::uint64_t checksum = 0;  ///< Of what follows.
+  std::uint64_t length = 0;    ///< The bytes in the rest of the file.
+  std::uint64_t checksum = 0;  ///< The digest of the rest of the file.
 };
 struct Summary {
   double seconds = 0;
@@ -49,13 +49,13 @@ std::string_view checked_body(std::string_view bytes, const fs::path& file) {
                  fmt::format("this checkpoint has format version {}, and only {} is known", head.version, kVersion),
                  "use the release of Sfumato that wrote it, or a later one"}};
   }
-  const std::string_view blas = bytes.substr(kBodyStart);
-  if (blas.size() != head.length) {
+  const std::string_view body = bytes.substr(kBodyStart);
+  if (body.size() != head.length) {
     throw Error{
         damage(file, fmt::format("it has {} bytes, and should have {}", bytes.size(), kBodyStart + head.length))};
   }
-  if (digest_of(blas) != head.checksum) throw Error{damage(file, "its checksum is wrong")};
-  return blas;
+  if (digest_of(body) != head.checksum) throw Error{damage(file, "its checksum is wrong")};
+  return body;
 }
 
 /// Whether a render could have come to this. A checksum only shows that the bytes are those that were written.
@@ -70,7 +70,7 @@ bool is_possible(const Progress& progress) {
          std::ranges::all_of(progress.accumulator.film().pixels, adds_up);
 }
 
-/// Where a render saves while `file` holds another light.
+/// The file that a render saves to while `file` holds samples of another revision.
 fs::path successor_of(fs::path file) { return file += ".new"; }
 
 /// Takes all that follows the fingerprint.
@@ -121,8 +121,8 @@ void write_checkpoint(const fs::path& file, const Fingerprint& job, const Progre
   put_array<float>(bytes, progress.scheduler.error_map);
   for_each_array(progress.accumulator.film(), [&](const auto& records) { put_array(bytes, std::span{records}); });
 
-  const std::string_view blas = std::string_view{bytes}.substr(kBodyStart);
-  bytes.replace(kMagic.size(), sizeof(Head), bytes_of(Head{.length = blas.size(), .checksum = digest_of(blas)}));
+  const std::string_view body = std::string_view{bytes}.substr(kBodyStart);
+  bytes.replace(kMagic.size(), sizeof(Head), bytes_of(Head{.length = body.size(), .checksum = digest_of(body)}));
   write_file(file, bytes);
 }
 

@@ -20,10 +20,10 @@ struct Presentation {
 struct Progress {
   FilmAccumulator& accumulator;
   AdaptiveScheduler& scheduler;
-  Round round{};       ///< What is left of the one in hand; no counts if there is none.
-  double seconds = 0;  ///< Spent on rounds.
+  Round round{};       ///< What is left of the current round; no counts if there is none.
+  double seconds = 0;  ///< The time spent on rounds so far.
   Presentation presentation{};
-  bool has_other_light = false;  ///< Than this release would give the scene.
+  bool has_other_light = false;  ///< Whether the film is of another revision than this release's.
 };
 
 /// Where the `sharp` pass of a render that saves to `file` is saved.
@@ -34,8 +34,8 @@ void write_checkpoint(const std::filesystem::path& file, const Fingerprint& job,
 /// Fills `progress`, which is that of a new picture, from the file if there is one. Returns the file to save to from
 /// now on. Throws Error if it is damaged, is of another job, or could not be written again.
 ///
-/// A file with another light than this release gives the scene is never written. If it meets the budget, `progress` is
-/// its finished picture and the result is empty. If not, the render starts afresh, with a checkpoint beside it.
+/// A file of another revision (see revision.hpp) is never written. If it meets the budget, `progress` is its finished
+/// picture and the result is empty. If not, the render starts afresh, with a checkpoint beside it.
 std::filesystem::path resume(const std::filesystem::path& file, const Fingerprint& job, Progress& progress,
                              const WarningHandler& warn);
 

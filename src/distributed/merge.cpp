@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMostListed = 20;
+constexpr std::size_t kMaxListed = 20;
 
 void check_same_job(const fs::path& file, const Fingerprint& job, const fs::path& first_file, Fingerprint first) {
   first.shard.front() = job.shard.front();
@@ -57,12 +57,13 @@ void warn_of_missing(const std::map<int, fs::path>& parts, int count, const Warn
     if (!parts.contains(index)) missing.push_back(index);
   }
   if (missing.empty()) return;
-  const double share = static_cast<double>(parts.size()) / count;
-  const auto listed = std::span{missing}.first(min(missing.size(), kMostListed));
-  warn({.problem = fmt::format("{} of {} parts {} missing ({}{}), so the picture has {:.0f}% of the samples, and about "
-                               "{:.0f}% more noise",
-                               missing.size(), count, missing.size() == 1 ? "is" : "are", fmt::join(listed, ", "),
-                               listed.size() < missing.size() ? ", ..." : "", 100 * share, 100 / sqrt(share) - 100),
+  const double fraction = static_cast<double>(parts.size()) / count;
+  const auto listed = std::span{missing}.first(min(missing.size(), kMaxListed));
+  warn({.problem =
+            fmt::format("{} of {} parts {} missing ({}{}), so the picture has {:.0f}% of the samples, and about "
+                        "{:.0f}% more noise",
+                        missing.size(), count, missing.size() == 1 ? "is" : "are", fmt::join(listed, ", "),
+                        listed.size() < missing.size() ? ", ..." : "", 100 * fraction, 100 / sqrt(fraction) - 100),
         .remedy = fmt::format("render --shard {}/{}{}, and merge again", missing.front(), count,
                               missing.size() > 1 ? " and the others" : "")});
 }
@@ -89,10 +90,11 @@ class Mean {
     frame_.statistics.rays += part.statistics.rays;
     variance_ += square(weight * part.statistics.noise.value_or(kInfinity));
 
-    const auto share = static_cast<float>(weight / total());
+    const auto fraction = static_cast<float>(weight / total());
     for (std::size_t pixel = 0; pixel < features_.size(); ++pixel) {
       const auto& [albedo, normal] = part.shard->features[pixel];
-      features_[pixel] = {mix(features_[pixel].albedo, albedo, share), mix(features_[pixel].normal, normal, share)};
+      features_[pixel] = {mix(features_[pixel].albedo, albedo, fraction),
+                          mix(features_[pixel].normal, normal, fraction)};
     }
   }
 
@@ -105,7 +107,7 @@ class Mean {
     return frame;
   }
 
-  /// As if each pixel of `mean` were one sample.
+  /// A film for the denoiser, in which each pixel of `mean` is one sample.
   [[nodiscard]] Film film_of(const Image& mean) const {
     Film film{mean.size, {}, features_, {}};
     for (const Float4& pixel : mean.pixels) film.pixels.push_back({.sum = pixel, .count = 1});

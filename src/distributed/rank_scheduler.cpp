@@ -13,9 +13,10 @@ namespace {
 
 /// A worker has its next batch at hand while it traces one, and so need not wait for the leader.
 constexpr std::size_t kBatchesInFlight = 2;
-/// A batch is this part of a fair share of what is left, so that all end together (Polychronopoulos and Kuck 1987).
-constexpr std::size_t kBatchesInShare = 4;
-constexpr std::size_t kMostTilesForThread = 32;
+/// Guided self-scheduling: what is left is cut into this many batches for each thread, so batches shrink and all ranks
+/// end together (Polychronopoulos and Kuck 1987).
+constexpr std::size_t kBatchesPerThread = 4;
+constexpr std::size_t kMaxTilesPerThread = 32;
 constexpr std::chrono::microseconds kPollInterval{200};
 
 /// A worker's first message.
@@ -81,9 +82,9 @@ RankScheduler::RankScheduler(Communicator* communicator, FilmAccumulator& accumu
 }
 
 void RankScheduler::hand_out(const RoundParameters& parameters, TileQueue& tiles, Worker& worker) {
-  const std::size_t for_thread = tiles.left() / (kBatchesInShare * threads_);
+  const std::size_t for_thread = tiles.left() / (kBatchesPerThread * threads_);
   const std::span<const PixelSamples> batch =
-      tiles.take(worker.threads * std::clamp<std::size_t>(for_thread, 1, kMostTilesForThread));
+      tiles.take(worker.threads * std::clamp<std::size_t>(for_thread, 1, kMaxTilesPerThread));
   if (batch.empty()) return;
 
   std::string bytes;

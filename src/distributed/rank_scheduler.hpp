@@ -13,7 +13,7 @@
 
 namespace sfumato {
 
-/// The leader's side.
+/// The side of the leader, which is rank 0.
 class RankScheduler {
  public:
   /// Waits until every worker has called help_leader(). Throws Error if one has another job. Without a communicator,

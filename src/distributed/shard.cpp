@@ -4,7 +4,7 @@
 
 namespace sfumato {
 
-Budget share_of(Budget whole, const Settings& settings) {
+Budget budget_of_shard(Budget whole, const Settings& settings) {
   if (!settings.shard) return whole;
   const auto [index, count] = *settings.shard;
   if (whole.samples) {

@@ -4,7 +4,8 @@
 
 namespace sfumato {
 
-/// Where the labels of a whole picture go, laid out as the passes of these names are. Null for those not wanted.
+/// The arbitrary output variables (AOVs) of a whole picture, laid out as the passes of these names are. Those that are
+/// not wanted are null.
 struct AovBuffers {
   float* depth = nullptr;
   float* distance = nullptr;

@@ -79,7 +79,7 @@ struct Denoiser::Device {
 
   oidn::DeviceRef handle = oidn::newDevice(oidn::DeviceType::CPU);
 
-  /// False if the work was stopped.
+  /// Throws the device's error, if it has one. Returns false if the work was stopped.
   bool check() {
     const char* message = nullptr;
     const oidn::Error error = handle.getError(message);
@@ -151,7 +151,7 @@ struct Denoiser::Device {
     return filtered;
   }
 
-  /// Colour and alpha. False if `carry_on` said no.
+  /// Denoises colour and alpha. Returns false if `carry_on` said no.
   bool denoise(Image& image, Film film, const std::function<bool()>& carry_on) {
     // The sums are most of a large picture's memory, and go before the filter takes its own.
     std::vector<bool> is_opaque(image.pixels.size());

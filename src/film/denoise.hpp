@@ -23,11 +23,12 @@ class Denoiser {
   explicit Denoiser(int threads);
   ~Denoiser();
 
-  /// What to keep back from a time budget. The first call times a small trial.
+  /// The seconds that a time budget should keep back for denoising. The first call times a small trial.
   double expected_seconds(const Size& size);
 
-  /// `image` was developed from `film`, which has guides. It works in tiles where memory is short, to the same pixels.
-  /// If it fails, `monitor` is warned. Unless the result is kWhole, `image` stays as it was.
+  /// Denoises `image`, which was resolved from `film`; that must have denoising features. Where memory is short it
+  /// works in tiles, to the same pixels. If it fails, `monitor` is warned. Unless the result is kWhole, `image` stays
+  /// as it was.
   Denoised denoise(Image& image, Film film, const Monitor& monitor);
 
  private:

@@ -9,16 +9,16 @@
 namespace sfumato {
 
 struct PixelAccumulator {
-  Float4 sum{};       ///< Radiance and alpha.
-  Float4 scatter{};   ///< The variance of a sample, times the count less the runs that they came in.
-  Float4 contrast{};  ///< Where two independent patterns share the samples: the first's sum less the second's.
-  float cost = 0;     ///< Work done, in surfaces shaded.
+  Float4 sum{};                 ///< Radiance and alpha.
+  Float4 squared_deviations{};  ///< The variance of one sample, times `count - runs`.
+  Float4 contrast{};            ///< The first sequence's sum less the second's, if there are two.
+  float cost = 0;               ///< Work done, in surfaces shaded.
   std::uint32_t count = 0;
-  std::uint32_t second_count = 0;
-  std::uint32_t runs = 0;
+  std::uint32_t second_count = 0;  ///< The samples that came from the second sequence.
+  std::uint32_t runs = 0;          ///< The groups that samples came in. Each deviates about its own mean.
 };
 
-/// What the denoiser is guided by: the first surface on each path that is not a mirror or clear glass.
+/// The denoiser's auxiliary inputs, from the first surface on each path that is not a mirror or clear glass.
 struct DenoisingFeatures {
   Rgb<float> albedo{};
   Vec3<float> normal{};
@@ -28,21 +28,21 @@ struct DenoisingFeatures {
   }
 };
 
-/// Of the camera rays that met a shadow catcher.
+/// Sums over the camera rays that met a shadow catcher.
 struct ShadowCatch {
-  Float4 backdrop{};  ///< Radiance and alpha behind it.
+  Float4 backdrop{};  ///< Radiance and alpha behind the catcher.
   float rays = 0;
-  float unblocked = 0;  ///< Direct light on it if nothing were in the way, in luminance.
-  float lit = 0;        ///< The part that did arrive.
+  float unblocked = 0;  ///< The luminance of direct light on the catcher, with no shadows.
+  float lit = 0;        ///< The part of that light which arrived.
 
   ShadowCatch& operator+=(const ShadowCatch& more) {
     for (int i = 0; i < 4; ++i) backdrop[i] += more.backdrop[i];
     return *this = {backdrop, rays + more.rays, unblocked + more.unblocked, lit + more.lit};
   }
 
-  /// The radiance and alpha that these rays add, if `share` of the light arrives: a shadow is black and opaque.
-  [[nodiscard]] Float4 seen(float share) const {
-    return {backdrop[0] * share, backdrop[1] * share, backdrop[2] * share, mix(rays, backdrop[3], share)};
+  /// The radiance and alpha that these rays add, if `lit_part` of the light arrives: a shadow is black and opaque.
+  [[nodiscard]] Float4 seen(float lit_part) const {
+    return {backdrop[0] * lit_part, backdrop[1] * lit_part, backdrop[2] * lit_part, mix(rays, backdrop[3], lit_part)};
   }
   [[nodiscard]] float lit_fraction() const { return unblocked > 0 ? min(lit / unblocked, 1) : 1; }
 };

@@ -9,7 +9,7 @@
 
 namespace sfumato {
 
-/// Every pose of a shot, in floats. They are measured from a point near the camera, which is taken off in double
+/// Every pose of a posed scene, in floats. They are measured from a point near the camera, which is taken off in double
 /// precision, so that a scene far from its origin loses nothing.
 class PoseTable {
  public:

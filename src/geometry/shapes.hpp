@@ -1,5 +1,5 @@
-// The simple shapes, each spanning [-1, 1] in its own space. A distance is to the nearest hit ahead, in lengths of
-// `direction`, and infinite if there is none.
+// The analytic shapes, each spanning [-1, 1] in its own space. A distance is to the nearest hit ahead, in lengths of
+// `direction`, and is infinite if there is none.
 #pragma once
 
 #include "math/warp.hpp"
@@ -9,60 +9,64 @@ namespace sfumato {
 
 /// The stretch of a line that is inside a solid. Empty unless enter <= leave.
 template <class F>
-struct Span {
+struct RayInterval {
   F enter, leave;
 
-  [[nodiscard]] Span within(const Span& other) const { return {max(enter, other.enter), min(leave, other.leave)}; }
+  [[nodiscard]] RayInterval within(const RayInterval& other) const {
+    return {max(enter, other.enter), min(leave, other.leave)};
+  }
   [[nodiscard]] F first_ahead() const {
     return select(enter <= leave && leave > 0.f, select(enter > 0.f, enter, leave), F{kInfinity});
   }
 };
 
-/// Between the planes at -1 and 1 of one axis.
+/// The interval of a ray between the planes at -1 and 1 of one axis.
 template <Lanes F>
-Span<F> slab_span(F origin, F direction) {
-  const F pace = 1.f / copysign(max(abs(direction), kTiny), direction);
-  const F a = (-1.f - origin) * pace;
-  const F b = (1.f - origin) * pace;
+RayInterval<F> slab_interval(F origin, F direction) {
+  const F inverse_direction = 1.f / copysign(max(abs(direction), kTiny), direction);
+  const F a = (-1.f - origin) * inverse_direction;
+  const F b = (1.f - origin) * inverse_direction;
   return {min(a, b), max(a, b)};
 }
 
-/// Measures from the point of closest approach, which stays exact from far away (Haines et al. 2019).
+/// The interval of a ray inside the unit sphere. It is measured from the point of closest approach, which stays precise
+/// from far away (Haines et al. 2019).
 template <Lanes F>
-Span<F> sphere_span(const Vec3<F>& origin, const Vec3<F>& direction) {
-  const F pace = 1.f / (dot(direction, direction) + kTiny);
-  const F closest = -dot(origin, direction) * pace;
+RayInterval<F> sphere_interval(const Vec3<F>& origin, const Vec3<F>& direction) {
+  const F inverse_length_squared = 1.f / (dot(direction, direction) + kTiny);
+  const F closest = -dot(origin, direction) * inverse_length_squared;
   const Vec3<F> gap = origin + direction * closest;
-  const F half_squared = (1.f - dot(gap, gap)) * pace;
+  const F half_squared = (1.f - dot(gap, gap)) * inverse_length_squared;
   const F half = safe_sqrt(half_squared);
   return {select(half_squared < 0.f, F{kInfinity}, closest - half), closest + half};
 }
 
-/// A shorter way for a round ball and a unit `direction`. `origin` is measured from its centre.
+/// The distance to a sphere of this radius, for a unit `direction`. `origin` is measured from the sphere's centre.
 template <Lanes F>
 F ball_distance(F radius, const Vec3<F>& origin, const Vec3<F>& direction) {
   const F closest = -dot(origin, direction);
   const Vec3<F> gap = origin + direction * closest;
   const F half_squared = radius * radius - dot(gap, gap);
   if (!any(half_squared >= 0.f)) return kInfinity;
-  const F half = sqrt(half_squared);  // NaN for a miss, which makes an empty span
-  return Span<F>{closest - half, closest + half}.first_ahead();
+  const F half = sqrt(half_squared);  // NaN for a miss, which makes an empty interval
+  return RayInterval<F>{closest - half, closest + half}.first_ahead();
 }
 
 template <Lanes F>
 F shape_distance(ShapeType type, const Vec3<F>& origin, const Vec3<F>& direction) {
-  if (type == ShapeType::kSphere) return sphere_span(origin, direction).first_ahead();
+  if (type == ShapeType::kSphere) return sphere_interval(origin, direction).first_ahead();
   if (type == ShapeType::kPlane || type == ShapeType::kDisk) {
     const F distance = -origin.y / direction.y;
     const F x = origin.x + direction.x * distance;
     const F z = origin.z + direction.z * distance;
-    const F reach = type == ShapeType::kDisk ? x * x + z * z : max(abs(x), abs(z));
-    return select(distance > 0.f && reach <= 1.f, distance, F{kInfinity});
+    const F from_centre = type == ShapeType::kDisk ? x * x + z * z : max(abs(x), abs(z));
+    return select(distance > 0.f && from_centre <= 1.f, distance, F{kInfinity});
   }
-  const Span<F> around = type == ShapeType::kBox
-                             ? slab_span(origin.x, direction.x).within(slab_span(origin.z, direction.z))
-                             : sphere_span(Vec3<F>{origin.x, 0.f, origin.z}, Vec3<F>{direction.x, 0.f, direction.z});
-  return around.within(slab_span(origin.y, direction.y)).first_ahead();
+  const RayInterval<F> around =
+      type == ShapeType::kBox
+          ? slab_interval(origin.x, direction.x).within(slab_interval(origin.z, direction.z))
+          : sphere_interval(Vec3<F>{origin.x, 0.f, origin.z}, Vec3<F>{direction.x, 0.f, direction.z});
+  return around.within(slab_interval(origin.y, direction.y)).first_ahead();
 }
 
 template <class F>
@@ -104,11 +108,11 @@ Uint<F> box_face(const Vec3<F>& normal) {
 template <class F>
 struct ShapeChart {
   Vec2<F> uv;
-  Vec3<F> right, up;  ///< In the picture.
+  Vec3<F> right, up;  ///< The directions of right and up in the texture.
 };
 
-/// A flat face carries one whole picture: upright on the sides, and with -Z up on top. A picture wraps once round a
-/// sphere or a cylinder, with its centre toward +Z.
+/// The texture coordinates of a point on a shape. A flat face carries one whole texture: upright on the sides, and with
+/// -Z up on top. A texture wraps once round a sphere or a cylinder, with its centre toward +Z.
 template <Lanes F>
 ShapeChart<F> chart_shape(Uint<F> type, const ShapePoint<F>& point) {
   const auto& [p, normal] = point;

@@ -1,5 +1,5 @@
-// Path guiding: a learned density over the directions that light reaches a region from (Jensen 1995, Müller et al.
-// 2017).
+// Path guiding: a learned density over the directions from which light reaches a spatial cell (Jensen 1995, Müller et
+// al. 2017).
 #pragma once
 
 #include "guiding/spatial_grid.hpp"
@@ -8,7 +8,7 @@
 
 namespace sfumato {
 
-/// Directions fall in a square of bins of equal solid angle, by Lambert's azimuthal projection about the region's side.
+/// Directions fall in a square of bins of equal solid angle, by Lambert's azimuthal projection about the cell's Side.
 /// The square holds the hemisphere and a little more.
 namespace directional {
 
@@ -16,13 +16,13 @@ inline constexpr std::uint32_t kWidth = 16;
 inline constexpr std::uint32_t kBins = kWidth * kWidth;
 inline constexpr float kBinSolidAngle = 8.f / kBins;
 
-/// A compass has one ticket for each bin, on average. A sample draws a ticket, so it takes no search.
+/// One cell's distribution, as a tabulated inverse CDF. A sample picks one of its entries uniformly, with no search.
 struct Table {
-  std::array<std::uint8_t, kBins> inverse_cdf;  ///< Neighbouring tickets have neighbouring bins.
-  std::array<std::uint8_t, kBins> bin_weights;
+  std::array<std::uint8_t, kBins> inverse_cdf;  ///< The bin of each entry. Neighbours have neighbouring bins.
+  std::array<std::uint8_t, kBins> bin_weights;  ///< How many entries each bin has.
 };
 
-/// `place` is in bins from the square's corner.
+/// The direction at `place`, which is measured in bins from the square's corner.
 template <Lanes F>
 Vec3<F> direction_at(const Vec2<F>& place) {
   const Vec2<F> on_disk{place.x * (2.f / kWidth) - 1.f, place.y * (2.f / kWidth) - 1.f};
@@ -31,7 +31,7 @@ Vec3<F> direction_at(const Vec2<F>& place) {
   return {on_disk.x * spread, on_disk.y * spread, 1.f - drop};
 }
 
-/// kBins for a direction that is in none.
+/// The bin of a direction, or kBins if it is in none.
 template <Lanes F>
 Uint<F> bin_of(const Vec3<F>& direction) {
   constexpr float kHalf = kWidth / 2.f;

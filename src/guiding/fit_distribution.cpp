@@ -8,13 +8,13 @@ namespace {
 using directional::kBins;
 using directional::kWidth;
 
-/// The share of a bin that goes to its neighbours along each axis. Light comes from elsewhere across a region.
+/// The fraction of a bin that is blurred into its neighbours along each axis, since light varies across a cell.
 constexpr float kBlur = 0.3f;
-/// Of the cosine's density, this much is taken as given.
+/// This much of the cosine's density is subtracted from the target, since cosine sampling supplies it anyway.
 constexpr float kCosineCredit = 0.8f;
-/// A weak compass only upsets the pattern, and a very strong one makes specks of what it has missed.
-constexpr float kLeastShare = 0.25f;
-constexpr float kMostShare = 0.8f;
+/// Guiding few rays only spoils their stratification, and guiding nearly all makes fireflies of what training missed.
+constexpr float kMinGuidedFraction = 0.25f;
+constexpr float kMaxGuidedFraction = 0.8f;
 
 void scale_to_unit_sum(DirectionalBins& bins) {
   const float scale = 1 / (std::accumulate(bins.begin(), bins.end(), 0.f) + kTiny);
@@ -35,8 +35,8 @@ DirectionalBins blurred(const DirectionalBins& bins) {
   return blur_and_turn(blur_and_turn(bins));
 }
 
-/// The share of cosine-weighted rays that falls in each bin.
-DirectionalBins cosine_shares(const Vec3<float>& normal) {
+/// The probability that a cosine-weighted ray falls in each bin.
+DirectionalBins cosine_probabilities(const Vec3<float>& normal) {
   static const auto directions = [] {
     std::array<Vec3<float>, kBins> centres;
     for (std::uint32_t bin = 0; bin < kBins; ++bin) {
@@ -46,25 +46,25 @@ DirectionalBins cosine_shares(const Vec3<float>& normal) {
     return centres;
   }();
   const Vec3<float> local = Side{normal}.to_local(normal);
-  DirectionalBins shares;
-  for (std::uint32_t bin = 0; bin < kBins; ++bin) shares[bin] = max(dot(local, directions[bin]), 0);
-  scale_to_unit_sum(shares);
-  return shares;
+  DirectionalBins probabilities;
+  for (std::uint32_t bin = 0; bin < kBins; ++bin) probabilities[bin] = max(dot(local, directions[bin]), 0);
+  scale_to_unit_sum(probabilities);
+  return probabilities;
 }
 
-/// Deals the tickets along Morton's curve, in proportion to `shares`, which sum to 1.
-directional::Table tabulate(const DirectionalBins& shares) {
+/// Fills the inverse CDF with bins along Morton's curve, in proportion to `probabilities`, which sum to 1.
+directional::Table tabulate(const DirectionalBins& probabilities) {
   directional::Table table{};
-  std::uint32_t dealt = 0;
-  float owed = 0.5f;
+  std::uint32_t filled = 0;
+  float cumulative = 0.5f;
   for (std::uint32_t step = 0; step < kBins; ++step) {
     const auto every_other_bit = [](std::uint32_t bits) {
       return (bits & 1) | (bits >> 1 & 2) | (bits >> 2 & 4) | (bits >> 3 & 8);
     };
     const std::uint32_t bin = every_other_bit(step >> 1) * kWidth + every_other_bit(step);
-    owed += shares[bin] * kBins;
-    for (; dealt < min(to_uint(owed), kBins); ++dealt) {
-      table.inverse_cdf[dealt] = static_cast<std::uint8_t>(bin);
+    cumulative += probabilities[bin] * kBins;
+    for (; filled < min(to_uint(cumulative), kBins); ++filled) {
+      table.inverse_cdf[filled] = static_cast<std::uint8_t>(bin);
       ++table.bin_weights[bin];
     }
   }
@@ -78,12 +78,12 @@ FittedDistribution fit_distribution(const DirectionalBins& moments, const Vec3<f
   for (float& bin : wanted) bin = sqrt(bin);
   scale_to_unit_sum(wanted);
 
-  const DirectionalBins cosine = cosine_shares(normal);
+  const DirectionalBins cosine = cosine_probabilities(normal);
   for (std::uint32_t bin = 0; bin < kBins; ++bin) wanted[bin] = max(wanted[bin] - kCosineCredit * cosine[bin], 0);
-  const float share = std::accumulate(wanted.begin(), wanted.end(), 0.f);
-  if (!(share > kLeastShare)) return {};
+  const float guided_fraction = std::accumulate(wanted.begin(), wanted.end(), 0.f);
+  if (!(guided_fraction > kMinGuidedFraction)) return {};
   scale_to_unit_sum(wanted);
-  return {tabulate(wanted), min(share, kMostShare)};
+  return {tabulate(wanted), min(guided_fraction, kMaxGuidedFraction)};
 }
 
 }  // namespace sfumato

@@ -10,6 +10,11 @@ namespace {
 
 constexpr std::uint32_t kVoxels = VoxelGrid::kWidth;
 
+/// A vertex counts by its path's throughput, but at least this much, so that dim places get cells too.
+constexpr float kMinVisitWeight = 0.1f;
+/// A cell is split while it has more than this many times the weight that each should have on average.
+constexpr float kMaxRelativeWeight = 1.5f;
+
 using Corner = std::array<std::uint32_t, 3>;
 
 struct Visit {
@@ -31,13 +36,13 @@ struct Splitter {
         squares[axis] += visit.weight * offset * offset;
       }
     }
-    if (weight <= most_weight) return make_region(visits, low, high);
+    if (weight <= max_weight) return make_cell(visits, low, high);
 
     for (int axis = 0; axis < 3; ++axis) squares[axis] -= square(sum[axis]) / weight;
     const auto axis = std::ranges::max_element(squares) - squares.begin();
     const std::uint32_t plane = to_uint(to_float(visits.front().voxel[axis]) + sum[axis] / weight) + 1;
     const auto above = std::ranges::partition(visits, [&](const Visit& visit) { return visit.voxel[axis] < plane; });
-    if (above.empty() || above.size() == visits.size()) return make_region(visits, low, high);
+    if (above.empty() || above.size() == visits.size()) return make_cell(visits, low, high);
 
     Corner top = high, bottom = low;
     top[axis] = bottom[axis] = plane;
@@ -45,7 +50,7 @@ struct Splitter {
     split(above, bottom, high);
   }
 
-  void make_region(std::span<const Visit> visits, const Corner& low, const Corner& high) {
+  void make_cell(std::span<const Visit> visits, const Corner& low, const Corner& high) {
     const auto number = static_cast<std::uint16_t>(normals.size());
     Vec3<float> normal{};
     for (const Visit& visit : visits) normal += visit.normal;
@@ -59,7 +64,7 @@ struct Splitter {
 
   std::span<std::uint16_t> voxels;
   std::vector<Vec3<float>>& normals;
-  float most_weight;
+  float max_weight;
 };
 
 }  // namespace
@@ -89,14 +94,14 @@ Partition partition(std::span<const PositionSample> positions, std::uint32_t cel
   for (const PositionSample& sample : positions) {
     const std::uint32_t voxel = result.grid.voxel(sample.position, Side{sample.normal});
     const auto along = [&](std::uint32_t stride) { return static_cast<std::uint8_t>(voxel / stride % kVoxels); };
-    const float weight = clamp(sample.throughput, 0.1f, 1.f);
+    const float weight = clamp(sample.throughput, kMinVisitWeight, 1.f);
     sides[voxel / kInSide].push_back({{along(1), along(kVoxels), along(kVoxels * kVoxels)}, weight, sample.normal});
     total += weight;
   }
   for (std::size_t side = 0; side < sides.size(); ++side) {
     if (sides[side].empty()) continue;
     Splitter{std::span{result.cell_of_voxel}.subspan(side * kInSide, kInSide), result.normals,
-             1.5f * total / to_float(cells)}
+             kMaxRelativeWeight * total / to_float(cells)}
         .split(sides[side], {0, 0, 0}, {kVoxels, kVoxels, kVoxels});
   }
   return result;

@@ -8,14 +8,14 @@
 
 namespace sfumato {
 
-/// Centres a grid on the median of the positions, and fits it to their typical distance from there. There is at least
-/// one.
+/// Centres a grid on the median of the positions, and fits it to their typical distance from there. `positions` must
+/// not be empty.
 VoxelGrid fit_grid(std::span<const PositionSample> positions);
 
 struct Partition {
   VoxelGrid grid;
   std::vector<std::uint16_t> cell_of_voxel;
-  std::vector<Vec3<float>> normals;  ///< The mean of each cell.
+  std::vector<Vec3<float>> normals;  ///< The mean normal of each cell.
 };
 
 /// Cuts space into about `cells` boxes, which the paths of these `positions` visit about equally often.

@@ -1,11 +1,11 @@
-// The scene's surfaces, cut into regions that are each lit much alike.
+// The voxel grid in which path guiding looks up the spatial cell of a hit.
 #pragma once
 
 #include "math/vector.hpp"
 
 namespace sfumato {
 
-/// The axis, with its sign, that a normal is nearest to. Surfaces on different sides are never in one region.
+/// The axis, with its sign, that a normal is nearest to. Surfaces on different sides are never in one cell.
 template <class F>
 struct Side {
   Side() = default;
@@ -15,7 +15,7 @@ struct Side {
         is_y(!is_x && abs(normal.y) * 1.01f > abs(normal.z)),
         sign(copysign(F{1.f}, select(is_x, normal.x, select(is_y, normal.y, normal.z)))) {}
 
-  /// From 0 to 5.
+  /// The side's number, from 0 to 5.
   [[nodiscard]] F number() const { return select(is_x, F{0.5f}, select(is_y, F{2.5f}, 4.5f)) + 0.5f * sign; }
 
   /// To and from axes in which this side faces +z.

@@ -6,14 +6,19 @@ namespace sfumato {
 namespace {
 
 constexpr double kMinRadianceSamples = 8;
-/// Light whose mean square is under this many times its squared mean is best left to a well-spread pattern.
+/// Light whose mean square is under this many times its squared mean is best left to stratified cosine samples.
 constexpr double kMinUnevenness = 2;
-/// Each root is taken to have been in plain sight this many more times, so that none is ever given up.
+/// Each root of the light BVH is credited with this many more unblocked shadow rays, so that none is ever given up.
 constexpr float kPriorShadowRays = 0.5f;
 
-// Measured on ten scenes: below both of these, consulting a survey costs more time than it saves.
+// Below both of these, looking up the guiding field costs more time than it saves.
 constexpr double kMinRelativeVariance = 0.8;
 constexpr double kMinGainByChoice = 1.25;
+/// One cell's relative variance counts for at most this, so that a few fireflies do not decide.
+constexpr double kMaxRelativeVariance = 4;
+
+/// The variance subtracts only this much of the squared mean, so that even light still has a deviation above 0.
+constexpr double kSquaredMeanWeight = 0.9;
 
 }  // namespace
 
@@ -50,9 +55,10 @@ void GuidingStatistics::fit_directions(std::size_t cell, GuidingField& field) co
   const bool is_uneven = sums.unguided_squares / sums.weight_sum > kMinUnevenness * squared_mean;
   const FittedDistribution fitted = is_uneven ? fit_distribution(sums.moments, normals_[cell]) : FittedDistribution{};
   field.distributions[cell] = fitted.table;
-  field.cells[cell] = {.guided_fraction = fitted.share,
-                       .incident_rms = static_cast<float>(sqrt(mean_square)),
-                       .incident_deviation = static_cast<float>(safe_sqrt(mean_square - 0.9 * squared_mean))};
+  field.cells[cell] = {
+      .guided_fraction = fitted.guided_fraction,
+      .incident_rms = static_cast<float>(sqrt(mean_square)),
+      .incident_deviation = static_cast<float>(safe_sqrt(mean_square - kSquaredMeanWeight * squared_mean))};
 }
 
 void GuidingStatistics::fit_light_factors(std::size_t cell, GuidingField& field) const {
@@ -88,7 +94,7 @@ bool GuidingStatistics::promises_gain(const GuidingField& field) const {
       const double scattered = sums.light / sums.weight_sum;
       const double all_light = scattered + 2 * sums.direct_light / (sums.shadow_rays + 1);
       const double variance = sums.unguided_squares / sums.weight_sum - square(scattered);
-      relative_variance += sums.weight_sum * min(variance / square(all_light), 4);
+      relative_variance += sums.weight_sum * min(variance / square(all_light), kMaxRelativeVariance);
     }
     if (field.light_factors.empty() || sums.shadow_rays == 0) continue;
     double sum = 0, squares = 0;

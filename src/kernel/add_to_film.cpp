@@ -22,8 +22,8 @@ void clamp_samples(std::span<Float4> colors, float limit) {
   }
 }
 
-/// The picture takes one ratio of light over all of a pixel's samples. To learn how noisy that is, each sample's colour
-/// here gets its part of the ratio, to first order.
+/// Adds the samples of a shadow catcher. A pixel's shadow is one ratio of light over all its samples. So that its noise
+/// can be estimated, each sample's colour gets its part of that ratio, to first order.
 void add_catches(SampleBuffers& samples, std::uint32_t first, std::span<Float4> colors, ShadowCatch& on_film) {
   ShadowCatch slice;
   const std::span<ShadowCatch> catches = std::span{samples.catches}.subspan(first, colors.size());
@@ -34,28 +34,28 @@ void add_catches(SampleBuffers& samples, std::uint32_t first, std::span<Float4> 
   on_film += slice;
   if (slice.rays == 0) return;
 
-  const float share = slice.lit_fraction();
+  const float lit_fraction = slice.lit_fraction();
   const float per_light = slice.rays / (slice.unblocked + kTiny);
   for (std::size_t i = 0; i < catches.size(); ++i) {
-    add(colors[i], catches[i].seen(share + (catches[i].lit - share * catches[i].unblocked) * per_light));
+    add(colors[i], catches[i].seen(lit_fraction + (catches[i].lit - lit_fraction * catches[i].unblocked) * per_light));
   }
 }
 
-/// Where it can, this compares the means of a slice's quarters. Each is stratified, so light that the sampler tames
-/// counts for less than its samples' spread would say, and rare light in full.
+/// Adds to the pixel's estimate of variance, from the means of the slice's quarters where it can. Each quarter is
+/// stratified, so noise that stratification removes counts for little, and rare light counts in full.
 void add_variance(std::span<const Float4> colors, const Float4& sum, PixelAccumulator& sums) {
   ++sums.runs;
   if (colors.size() < 2) return;
   const std::size_t parts = colors.size() % 4 == 0 ? 4 : colors.size();
   const std::size_t size = colors.size() / parts;
-  const float share = 1.f / static_cast<float>(parts);
+  const float part_fraction = 1.f / static_cast<float>(parts);
   const float weight = static_cast<float>(colors.size() - 1) / static_cast<float>(colors.size() - size);
-  Float4 scatter{};
+  Float4 squared_deviations{};
   for (std::size_t first = 0; first < colors.size(); first += size) {
     const Float4 part = sum_of(colors.subspan(first, size));
-    for (int i = 0; i < 4; ++i) scatter[i] += weight * square(part[i] - sum[i] * share);
+    for (int i = 0; i < 4; ++i) squared_deviations[i] += weight * square(part[i] - sum[i] * part_fraction);
   }
-  add(sums.scatter, scatter);
+  add(sums.squared_deviations, squared_deviations);
 }
 
 }  // namespace

@@ -8,13 +8,13 @@ namespace sfumato {
 /// centres, as the picture's own light does, so even a sun of one texel is followed exactly.
 struct EnvironmentDistribution {
   int levels = 0;
-  /// A quadtree, level after level, in which node i has children 4i + 1 to 4i + 4. Each holds the odds of its left
-  /// half, then of the top within the left, then of the top within the right. The root's bottom half is empty.
+  /// A quadtree, level after level, in which node i has children 4i + 1 to 4i + 4. Each holds the probability of its
+  /// left half, then of the top within the left, then of the top within the right. The root's bottom half is empty.
   const Vec4<float>* probability = nullptr;
-  /// At the centre of each cell, per unit area of the picture. Rows from the top, with a border of one cell all round.
+  /// The density at each cell's centre, per unit area of the picture. Rows run from the top, with a border of one cell.
   const float* density = nullptr;
 
-  /// Warps `u` level by level, which keeps a pattern well spread (Clarberg et al. 2005), then by a tent about the cell.
+  /// Warps `u` level by level, which keeps samples stratified (Clarberg et al. 2005), then by a tent about the cell.
   template <Lanes F>
   [[nodiscard]] Vec2<F> sample(Vec2<F> u) const {
     Uint<F> node = 0U;
@@ -32,7 +32,7 @@ struct EnvironmentDistribution {
     return {across - floor(across), min(down, 2.f - down)};
   }
 
-  /// Per solid angle, of the `direction` that `uv` stands for.
+  /// The density per solid angle of `direction`, whose place in the picture is `uv`.
   template <Lanes F>
   [[nodiscard]] F pdf(const Vec2<F>& uv, const Vec3<F>& direction) const {
     const Vec2<F> place{saturate(uv.x) * width() + 0.5f, saturate(uv.y) * (width() / 2) + 0.5f};

@@ -11,12 +11,12 @@ namespace sfumato {
 namespace {
 
 constexpr int kUsualLevels = 10;
-/// For a large map with a sun, which would fill only a small part of a usual cell.
-constexpr int kMostLevels = 12;
-constexpr float kShareOfSun = 0.01f;
-constexpr int kLevelsOfEvenSky = 5;
+/// A large map gets this many levels if it has a sun, which is a cell with more than kMinSunFraction of the density.
+constexpr int kMaxLevels = 12;
+constexpr float kMinSunFraction = 0.01f;
+constexpr int kLevelsWithoutMap = 5;
 
-/// Calls `add(texel, share)` for each texel that lies in one of `cells` equal cells.
+/// Calls `add(texel, fraction)` for each texel that lies in one of `cells` equal cells.
 template <class Add>
 void for_texels_in_cell(int cell, int cells, int texels, Add add) {
   const float width = static_cast<float>(texels) / static_cast<float>(cells);
@@ -53,7 +53,7 @@ std::vector<float> with_border(const std::vector<float>& cells, const Size& grid
   return bordered;
 }
 
-/// Fills in the odds below `node`, which covers `size` x `size` cells from (x, y), and returns its weight.
+/// Fills in the probabilities below `node`, which covers `size` x `size` cells from (x, y), and returns its weight.
 float sum_quadtree(std::vector<Vec4<float>>& probability, const std::vector<float>& cells, int side, std::size_t node,
                    int x, int y, int size) {
   if (y >= side / 2) return 0;
@@ -65,8 +65,8 @@ float sum_quadtree(std::vector<Vec4<float>>& probability, const std::vector<floa
   const std::array quarters{child(0), child(1), child(2), child(3)};
   const float left = quarters[0] + quarters[2];
   const float right = quarters[1] + quarters[3];
-  const auto share = [](float part, float whole) { return whole > 0 ? part / whole : 0.5f; };
-  probability[node] = {share(left, left + right), share(quarters[0], left), share(quarters[1], right), 0};
+  const auto fraction = [](float part, float whole) { return whole > 0 ? part / whole : 0.5f; };
+  probability[node] = {fraction(left, left + right), fraction(quarters[0], left), fraction(quarters[1], right), 0};
   return left + right;
 }
 
@@ -75,15 +75,15 @@ float sum_quadtree(std::vector<Vec4<float>>& probability, const std::vector<floa
 EnvironmentLight::EnvironmentLight(const Environment& environment, bool mis_compensation)
     : scale((environment.map ? splat(1.f) : to_vec(environment.color)) * environment.strength) {
   if (!environment.map) {
-    tabulate(kLevelsOfEvenSky, mis_compensation);
+    tabulate(kLevelsWithoutMap, mis_compensation);
     return;
   }
   pack(environment.map);
   // Cells no smaller than texels, so that their tents cover all that filtering spreads a texel over.
   const int of_texels = max<int>(std::bit_width(min(width_ / 2, height_)), 1);
   tabulate(min(of_texels, kUsualLevels), mis_compensation);
-  if (of_texels > kUsualLevels && std::ranges::max(density_) > kShareOfSun * to_float(density_.size())) {
-    tabulate(min(of_texels, kMostLevels), mis_compensation);
+  if (of_texels > kUsualLevels && std::ranges::max(density_) > kMinSunFraction * to_float(density_.size())) {
+    tabulate(min(of_texels, kMaxLevels), mis_compensation);
   }
 }
 

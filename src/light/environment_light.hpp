@@ -14,8 +14,8 @@ struct EnvironmentView {
   Rgb<float> scale{};    ///< The radiance, or what the map is multiplied by.
   EnvironmentMap map{};  ///< Its texels are null if there is none.
   EnvironmentDistribution distribution{};
-  bool is_sampled = false;  ///< By next-event estimation. If not, there is no distribution.
-  Basis<float> basis{};     ///< Its turn about +Y.
+  bool is_sampled = false;  ///< Whether next-event estimation samples it, from `distribution`.
+  Basis<float> basis{};     ///< Its rotation about +Y.
 };
 
 /// The environment before it is turned, ready to look up and to sample.

@@ -34,7 +34,7 @@ struct EnvironmentMap {
     return {std::bit_cast<F>(texel.red & ~kLowBits), std::bit_cast<F>(texel.green & ~kLowBits), std::bit_cast<F>(blue)};
   }
 
-  /// Bilinear.
+  /// The radiance at `uv`, interpolated bilinearly.
   template <Lanes F>
   [[nodiscard]] Rgb<F> radiance(const Vec2<F>& uv) const {
     const Vec2<F> place{saturate(uv.x) * to_float(width) + 0.5f, saturate(uv.y) * to_float(height) + 0.5f};

@@ -4,28 +4,28 @@
 
 namespace sfumato {
 
-/// One light or many, bounded for the whole shutter, as a node of a light tree (Conty and Kulla 2018).
-/// The sun and the sky are spheres kFarAway.
+/// A node of the light BVH (Conty and Kulla 2018): one light or many, bounded over the whole shutter. Suns and the
+/// environment are spheres at kFarAway.
 template <class F>
 struct LightBvhNode {
   Vec3<F> centre;
   F radius;
   Vec3<F> axis;  ///< It shines no more toward w than dot(axis, w) + spread.
   F spread;
-  F intensity;       ///< At its brightest, in luminance.
+  F intensity;       ///< The luminous intensity in its brightest direction.
   F back;            ///< -1 if it shines along -axis too, and 1 if not.
   Uint<F> children;  ///< The first of two, or 0 for a leaf.
-  Uint<F> emitter;   ///< Of a leaf.
+  Uint<F> emitter;   ///< The emitter's number, in a leaf.
 };
 
-/// A point that wants light, and the side that it takes light from. A zero normal takes it from both.
+/// A point to be lit, and the side that it takes light from. A zero normal takes light from both sides.
 template <class F>
 struct Receiver {
   Vec3<F> position;
   Vec3<F> normal;
 };
 
-/// A guess at the irradiance from `cluster`, which is 0 only if it can give none.
+/// An estimate of the irradiance from `cluster`, which is 0 only if it can give none.
 template <Lanes F>
 F importance(const LightBvhNode<F>& cluster, const Receiver<F>& receiver) {
   const Vec3<F> toward = cluster.centre - receiver.position;

@@ -39,7 +39,7 @@ Node enclose(std::span<const Node> leaves) {
   return whole;
 }
 
-/// Halves along the longest side, so that no trail is longer than 32 steps.
+/// Splits at the median of the longest axis, so that no bit trail is longer than 32 steps.
 std::size_t cut_in_half(std::span<Node> leaves) {
   const Float3 size = to_array(bounds_of_leaves(leaves).size());
   const auto axis = std::ranges::max_element(size) - size.begin();
@@ -72,14 +72,14 @@ void build_subtree(LightBvh& bvh, std::span<Node> leaves, const Place& place) {
                 {place.root, children + 1, place.bit_trail | 1U << place.depth, place.depth + 1});
 }
 
-/// Regroups too many sources into a few regions, with the distant ones apart.
+/// Regroups too many sources into a few groups, with the distant ones apart.
 std::vector<LightSource> regroup(const std::vector<LightSource>& sources) {
-  constexpr std::size_t kRegions = 32;
+  constexpr std::size_t kGroups = 32;
   std::vector<LightSource> groups(2);
   for (const LightSource& source : sources) {
     for (const Node& leaf : source) groups[length(leaf.centre) + leaf.radius > kFarAway / 2 ? 0 : 1].push_back(leaf);
   }
-  while (groups.size() < kRegions) {
+  while (groups.size() < kGroups) {
     LightSource& largest = *std::ranges::max_element(groups, {}, &LightSource::size);
     const std::size_t half = cut_in_half(largest);
     LightSource rest(largest.begin() + half, largest.end());

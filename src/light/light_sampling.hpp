@@ -17,7 +17,7 @@ struct LightSample {
   /// Times the light's strength, this is the irradiance that it gives a surface square to `wi`, as this one sample
   /// estimates it. 0 where the light is out of sight.
   F weight;
-  F pdf;  ///< Per solid angle. Infinite for a light of no size.
+  F pdf;  ///< The density per solid angle. Infinite for a light of no size.
 };
 
 /// Turns a point picked evenly on a flat light into a sample. `area` is the light's normal, as long as its area.

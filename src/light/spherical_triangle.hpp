@@ -10,7 +10,7 @@ template <class F>
 struct SphericalTriangle {
   Vec3<F> apex, from, to;
 
-  /// Van Oosterom and Strackee (1983).
+  /// The solid angle, by the formula of Van Oosterom and Strackee (1983).
   [[nodiscard]] F solid_angle() const {
     return 2.f * atan2(abs(dot(apex, cross(from, to))), 1.f + dot(apex, from) + dot(apex, to) + dot(from, to));
   }

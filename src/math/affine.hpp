@@ -48,11 +48,10 @@ Affine<F> inverse(const Affine<F>& map) {
   return {{a.x, b.x, c.x}, {a.y, b.y, c.y}, {a.z, b.z, c.z}, -shift};
 }
 
-/// Blends entry by entry, so it shrinks a large turn: keep the two close.
+/// Interpolates entry by entry. That shrinks a large rotation, so the two maps must be close.
 template <Lanes F>
-Affine<F> blend(const Affine<F>& from, const Affine<F>& to, F share) {
-  return {mix(from.x, to.x, share), mix(from.y, to.y, share), mix(from.z, to.z, share),
-          mix(from.origin, to.origin, share)};
+Affine<F> blend(const Affine<F>& from, const Affine<F>& to, F t) {
+  return {mix(from.x, to.x, t), mix(from.y, to.y, t), mix(from.z, to.z, t), mix(from.origin, to.origin, t)};
 }
 
 template <Number To, Number From>
@@ -60,7 +59,7 @@ Affine<To> cast(const Affine<From>& map) {
   return {cast<To>(map.x), cast<To>(map.y), cast<To>(map.z), cast<To>(map.origin)};
 }
 
-/// From the rows of the public API's Matrix.
+/// Converts the rows of the public API's Matrix.
 inline Affine<double> to_affine(const std::array<std::array<double, 4>, 3>& rows) {
   const auto column = [&](std::size_t i) { return Vec3<double>{rows[0][i], rows[1][i], rows[2][i]}; };
   return {column(0), column(1), column(2), column(3)};

@@ -53,7 +53,7 @@ Bounds<T> transformed(const Affine<T>& map, const Bounds<T>& box) {
   return {centre - reach, centre + reach};
 }
 
-/// Widened by more than rounding can lose when a ray is tested against it.
+/// The box, widened by more than rounding can lose when a ray is tested against it.
 inline Bounds<float> padded(const Bounds<float>& box) {
   return box.grown(1e-5f * max_part(max(abs(box.low), abs(box.high))));
 }

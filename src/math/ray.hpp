@@ -13,7 +13,7 @@ struct Ray {
   [[nodiscard]] Vec3<F> at(F distance) const { return origin + direction * distance; }
 };
 
-/// How far away the sun and the sky count as being, in metres. Its square times any radiance fits in a float.
+/// How far away suns and the environment count as being, in metres. Its square times any radiance fits in a float.
 inline constexpr float kFarAway = 1e12f;
 
 }  // namespace sfumato

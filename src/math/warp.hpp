@@ -1,5 +1,5 @@
-// Maps from the unit square to other domains. Each keeps areas in proportion and neighbours together, so a
-// well-spread pattern stays well spread.
+// Maps from the unit square to other domains. Each keeps areas in proportion and neighbours together, so stratified
+// samples stay stratified.
 #pragma once
 
 #include "math/vector.hpp"
@@ -19,7 +19,7 @@ Choice<F> choose(F u, F probability) {
   return {yes, min(select(yes, u, u - probability) / select(yes, probability, 1.f - probability), kOneBelow)};
 }
 
-/// To the unit disk, squares to rings (Shirley and Chiu 1997).
+/// Maps to the unit disk, squares to rings (Shirley and Chiu 1997).
 template <Lanes F>
 Vec2<F> to_disk(const Vec2<F>& u) {
   const F a = 2.f * u.x - 1.f;
@@ -35,14 +35,14 @@ Vec2<F> to_disk(const Vec2<F>& u) {
   return {radius * select(wide, cosine, sine), radius * select(wide, sine, cosine)};
 }
 
-/// To the directions above z = 0, with density z / pi.
+/// Maps to the directions above z = 0, with density z / pi.
 template <Lanes F>
 Vec3<F> to_cosine_hemisphere(const Vec2<F>& u) {
   const auto [x, y] = to_disk(u);
   return {x, y, sqrt(max(1.f - x * x - y * y, 1e-8f))};
 }
 
-/// To the directions with z above 1 - `height`, evenly: the density is 1 / (2 pi height).
+/// Maps to the directions with z above 1 - `height`, evenly: the density is 1 / (2 pi height).
 template <Lanes F>
 Vec3<F> to_cap(const Vec2<F>& u, F height) {
   const auto [x, y] = to_disk(u);
@@ -51,14 +51,14 @@ Vec3<F> to_cap(const Vec2<F>& u, F height) {
   return {x * spread, y * spread, 1.f - drop};
 }
 
-/// To the weights of a triangle's second and third corners (Heitz 2019).
+/// Maps to the barycentric coordinates of a triangle's second and third corners (Heitz 2019).
 template <Lanes F>
 Vec2<F> to_triangle(const Vec2<F>& u) {
   const F shift = 0.5f * min(u.x, u.y);
   return {u.x - shift, u.y - shift};
 }
 
-/// To the regular polygon with its corners on the unit circle, one of them on +y.
+/// Maps to the regular polygon with its corners on the unit circle, one of them on +y.
 template <Lanes F>
 [[gnu::noinline]] Vec2<F> to_polygon(const Vec2<F>& u, int sides) {
   const auto count = static_cast<float>(sides);
@@ -69,13 +69,14 @@ template <Lanes F>
   return mix(corner(side), corner(side + 1.f), u.x * count - side) * sqrt(u.y);
 }
 
-/// To [0, 1], with a density that rises straight to the middle and falls again.
+/// Maps to [0, 1], with a density that rises straight to the middle and falls again.
 template <Lanes F>
 F to_tent(F u) {
   return select(u < 0.5f, sqrt(0.5f * u), 1.f - sqrt(0.5f - 0.5f * u));
 }
 
-/// From an equirectangular picture, with -Z at its centre, +X to the right of that and +Y on top. Not of equal area.
+/// The direction at a place in an equirectangular picture, which has -Z at its centre, +X to the right of that and +Y
+/// on top. This map does not keep areas.
 template <Lanes F>
 Vec3<F> from_equirectangular(const Vec2<F>& uv) {
   const F around = (uv.x - 0.5f) * (2 * kPi);

@@ -7,10 +7,10 @@
 
 namespace sfumato {
 
-/// Whether any of them follows things through the shutter.
+/// Whether any of the passes follows surfaces through the shutter.
 bool needs_motion(const std::set<Pass>& passes);
 
-/// Those of `passes` that are labels, from one ray a pixel, on all threads.
+/// Traces those of `passes` that are arbitrary output variables (AOVs), with one ray a pixel, on all threads.
 std::map<Pass, Layer> trace_aovs(const std::set<Pass>& passes, const SceneView& scene, const Isa& isa,
                                  const IntegratorSettings& integrator);
 

@@ -6,7 +6,8 @@ namespace {
 constexpr int kClassicRays = 4;
 constexpr double kClassicSamples = 16;
 
-/// These two are shown as they were published.
+/// The edge map and the classic method are rendered as they were published: by default with a box filter and no
+/// denoiser.
 bool is_textbook(const Settings& settings) {
   return settings.adaptive == Adaptive::kEdges || settings.method == Method::kClassic;
 }
@@ -42,8 +43,10 @@ Budget budget_of(const Settings& settings, bool denoised) {
   if (settings.adaptive == Adaptive::kEdges) budget.samples = budget.samples.value_or(kClassicSamples);
   if (budget.samples || budget.noise || budget.seconds) return budget;
   if (settings.method == Method::kClassic) return {kClassicSamples, {}, {}};
-  // An empty backdrop makes the mean noise low from the start, so edges and details are owed some samples anyway.
-  return denoised ? Budget{64, 0.018, {}, 20} : Budget{512, 0.005, {}, 64};
+  // An empty backdrop makes the mean noise low from the start, so a least number of samples protects edges and details.
+  constexpr Budget kDenoisedBudget{.samples = 64, .noise = 0.018, .seconds = {}, .least_samples = 20};
+  constexpr Budget kRawBudget{.samples = 512, .noise = 0.005, .seconds = {}, .least_samples = 64};
+  return denoised ? kDenoisedBudget : kRawBudget;
 }
 
 double expected_rays(const Settings& settings, bool denoised) {

@@ -1,9 +1,8 @@
-// Settings, with the choices that they leave open made.
+// From the user's Settings to the integrator's settings and the budget, with the defaults filled in.
 #pragma once
 
-#include <optional>
-
 #include "kernel/tracer.hpp"
+#include "render/scheduler/budget.hpp"
 #include "sfumato/settings.hpp"
 
 namespace sfumato {
@@ -11,14 +10,6 @@ namespace sfumato {
 IntegratorSettings integrator_settings_of(const Settings& settings);
 
 bool wants_denoising(const Settings& settings);
-
-/// The first of these that is reached ends a render. There is always at least one.
-struct Budget {
-  std::optional<double> samples;  ///< Camera rays a pixel.
-  std::optional<double> noise;
-  std::optional<double> seconds;
-  double least_samples = 2;  ///< Before the noise is judged.
-};
 
 Budget budget_of(const Settings& settings, bool denoised);
 

@@ -9,22 +9,22 @@ namespace sfumato {
 namespace {
 
 // Small pictures, which come by the thousand, are metered more coarsely.
-constexpr float kLeastPixels = 32 * 32;
-constexpr float kMostPixels = 64 * 64;
-constexpr float kShareOfPixels = 1.f / 64;
+constexpr float kMinMeteredPixels = 32 * 32;
+constexpr float kMaxMeteredPixels = 64 * 64;
+constexpr float kMeteredFraction = 1.f / 64;
 constexpr std::uint32_t kSamples = 32;
 
 // The middle of what is lit becomes mid-grey, unless that would burn out more than the brightest twentieth.
 constexpr float kMidGrey = 0.18f;
 constexpr float kHighlight = 0.7f;
-constexpr float kShareBelowHighlight = 0.95f;
+constexpr float kHighlightQuantile = 0.95f;
 
 }  // namespace
 
 float meter_exposure(SceneView scene, const Isa& isa, IntegratorSettings integrator) {
   CameraOptics& camera = scene.camera;
   const float pixels = camera.size.x * camera.size.y;
-  const float shrink = sqrt(clamp(pixels * kShareOfPixels, kLeastPixels, kMostPixels) / pixels);
+  const float shrink = sqrt(clamp(pixels * kMeteredFraction, kMinMeteredPixels, kMaxMeteredPixels) / pixels);
   const Vec2<float> size{std::ceil(camera.size.x * shrink), std::ceil(camera.size.y * shrink)};
   camera.pixel_width *= camera.size.x / size.x;
   camera.size = size;
@@ -40,8 +40,8 @@ float meter_exposure(SceneView scene, const Isa& isa, IntegratorSettings integra
   if (lit.empty()) return 0;
 
   std::ranges::sort(lit);
-  const auto quantile = [&](float share) { return lit[to_uint(share * to_float(lit.size()))]; };
-  return std::log2(min(kMidGrey / quantile(0.5f), kHighlight / quantile(kShareBelowHighlight)));
+  const auto quantile = [&](float fraction) { return lit[to_uint(fraction * to_float(lit.size()))]; };
+  return std::log2(min(kMidGrey / quantile(0.5f), kHighlight / quantile(kHighlightQuantile)));
 }
 
 }  // namespace sfumato

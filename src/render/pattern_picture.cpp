@@ -12,10 +12,10 @@
 namespace sfumato {
 namespace {
 
-constexpr int kMostPoints = 1 << 20;
-constexpr int kMostPointsDrawn = 1 << 16;
-constexpr int kLeastSide = 16;
-constexpr int kMostSide = 4096;
+constexpr int kMaxPoints = 1 << 20;
+constexpr int kMaxPointsDrawn = 1 << 16;
+constexpr int kMinSide = 16;
+constexpr int kMaxSide = 4096;
 
 /// A square of greys as the screen shows them.
 struct Panel {
@@ -74,12 +74,12 @@ void add_periodogram(const std::vector<Float2>& points, int step, float weight, 
   }
 }
 
-/// Out to three times the frequency of a grid of as many points. White noise is mid-grey.
+/// Draws the power spectrum, out to three times the frequency of a grid of as many points. White noise is mid-grey.
 Panel draw_spectrum(Sampler sampler, int count, int side, std::uint32_t seed) {
   constexpr int kPointsAveraged = 1 << 15;
-  constexpr int kMostReach = 128;
+  constexpr int kMaxReach = 128;
   const int reach = static_cast<int>(std::ceil(3.2 * std::sqrt(count)));
-  const int step = static_cast<int>(std::bit_ceil(static_cast<unsigned>((reach + kMostReach - 1) / kMostReach)));
+  const int step = static_cast<int>(std::bit_ceil(static_cast<unsigned>((reach + kMaxReach - 1) / kMaxReach)));
   const int patterns = std::clamp(kPointsAveraged / count, 1, 256);
   Panel power{2 * (reach / step) + 1, 0};
   for (int i = 0; i < patterns; ++i)
@@ -96,7 +96,7 @@ Panel draw_spectrum(Sampler sampler, int count, int side, std::uint32_t seed) {
 /// Rings that grow finer from the top left corner, with one sample a pixel. They pass the finest that pixels can
 /// hold a quarter of the way across; all beyond should be even grey.
 Panel draw_zone_plate(Sampler sampler, int side, std::uint32_t seed) {
-  const std::vector<Float2> points = pattern_points(sampler, min(side * side, kMostPoints), seed);
+  const std::vector<Float2> points = pattern_points(sampler, min(side * side, kMaxPoints), seed);
   const double cells = std::sqrt(static_cast<double>(points.size()));
   Panel sums{side, 0};
   Panel weights{side, 0};
@@ -121,7 +121,7 @@ Panel draw_zone_plate(Sampler sampler, int side, std::uint32_t seed) {
 }  // namespace
 
 std::vector<Float2> pattern_points(Sampler sampler, int count, std::uint32_t seed) {
-  require_range("count", count, 1, kMostPoints);
+  require_range("count", count, 1, kMaxPoints);
   const PixelSampler pattern{sampler};
   std::vector<Float2> points(count);
   tbb::parallel_for(0U, static_cast<std::uint32_t>(count), [&](std::uint32_t index) {
@@ -132,8 +132,8 @@ std::vector<Float2> pattern_points(Sampler sampler, int count, std::uint32_t see
 }
 
 Image draw_pattern(Sampler sampler, int count, int side, std::uint32_t seed) {
-  require_range("count", count, 1, kMostPointsDrawn);
-  require_range("size", side, kLeastSide, kMostSide);
+  require_range("count", count, 1, kMaxPointsDrawn);
+  require_range("size", side, kMinSide, kMaxSide);
   std::array panels{draw_points(pattern_points(sampler, count, seed), side), draw_spectrum(sampler, count, side, seed),
                     draw_zone_plate(sampler, side, seed)};
   Image image{{3 * side, side}, {}};

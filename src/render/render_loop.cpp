@@ -8,7 +8,8 @@
 namespace sfumato {
 namespace {
 
-/// Minds the clock, the monitor, the checkpoint and the crew while the rounds run.
+/// Runs the scheduler's rounds, and meanwhile watches the clock, reports progress, saves checkpoints and feeds the
+/// other ranks.
 class RenderLoop {
  public:
   RenderLoop(Progress& progress, const RenderSession& session, Statistics& statistics)
@@ -53,28 +54,29 @@ class RenderLoop {
     return next.has_value();
   }
 
-  /// Leaves in the round only what is still to do.
+  /// Traces the current round until it ends or must pause, and leaves in it only the samples that are still to do.
   void trace_until_pause() {
     Round& round = progress_.round;
     TileQueue tiles{serially([&] { return in_tile_order(round.counts, progress_.accumulator.film().size); })};
-    const auto share_out = [&] {
+    const auto exchange_tiles = [&] {
       ranks_.exchange(round.parameters, tiles);
       return true;
     };
-    serially(share_out);
+    serially(exchange_tiles);
     progress_.accumulator.trace(round.parameters, tiles, [&] {
-      return carry_on() && !is_out_of_time() && !is_time_to_save() && serially(share_out);
+      return carry_on() && !is_out_of_time() && !is_time_to_save() && serially(exchange_tiles);
     });
     ranks_.collect();
 
     has_unsaved_work_ = true;
     if (tiles.left() == 0) return round.counts.clear();
-    for (const PixelSamples& share : tiles.taken()) round.counts[share.pixel] = 0;
+    for (const PixelSamples& samples : tiles.taken()) round.counts[samples.pixel] = 0;
   }
 
   bool carry_on() {
     const AdaptiveScheduler& scheduler = progress_.scheduler;
-    done_ = std::clamp(max(scheduler.samples_so_far() / scheduler.plan.expected_samples, share_of_time()), done_, 1.0);
+    done_ =
+        std::clamp(max(scheduler.samples_so_far() / scheduler.plan.expected_samples, fraction_of_time()), done_, 1.0);
     is_interrupted_ = ranks_.asks_to_stop() || (session_.on_progress && !session_.on_progress(done_));
     return !is_interrupted_;
   }
@@ -95,11 +97,11 @@ class RenderLoop {
   }
 
   [[nodiscard]] double seconds() const { return earlier_seconds_ + seconds_since(start_); }
-  [[nodiscard]] double share_of_time() const {
+  [[nodiscard]] double fraction_of_time() const {
     const std::optional<double>& allowed = progress_.scheduler.budget().seconds;
     return allowed ? seconds() / max(*allowed, 1e-9) : 0;
   }
-  [[nodiscard]] bool is_out_of_time() const { return has_picture_ && share_of_time() >= 1; }
+  [[nodiscard]] bool is_out_of_time() const { return has_picture_ && fraction_of_time() >= 1; }
   [[nodiscard]] bool has_checkpoint() const { return !checkpoint_.empty(); }
   [[nodiscard]] bool is_time_to_save() const {
     return has_checkpoint() && seconds_since(saved_at_) >= session_.how.checkpoint_every;
@@ -114,7 +116,7 @@ class RenderLoop {
   std::filesystem::path checkpoint_;
   double earlier_seconds_ = 0;
   double done_ = 0;
-  bool has_picture_ = false;  ///< Until then, running out of time does not stop a round.
+  bool has_picture_ = false;  ///< Whether every pixel has a sample. Until then, time cannot run out.
   bool has_unsaved_work_ = false;
   bool has_failed_to_save_ = false;
   bool is_interrupted_ = false;

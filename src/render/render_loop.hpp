@@ -26,7 +26,8 @@ struct RenderSession {
   [[nodiscard]] bool only_helps() const { return how.communicator != nullptr && how.communicator->rank() != 0; }
 };
 
-/// Gives the exposure what the rounds ask for. Returns false if `on_progress` stopped it, in any process.
+/// Traces the rounds that the scheduler asks for into the accumulator. Returns false if `on_progress` stopped it, in
+/// any process.
 bool run_rounds(Progress& progress, const RenderSession& session, Statistics& statistics);
 
 }  // namespace sfumato

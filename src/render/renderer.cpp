@@ -16,6 +16,7 @@
 #include "render/adaptive/edge_map.hpp"
 #include "render/adaptive/error_map.hpp"
 #include "render/aovs.hpp"
+#include "render/integrator_settings.hpp"
 #include "render/metering.hpp"
 #include "render/render_loop.hpp"
 #include "scene/animation/timeline.hpp"
@@ -213,7 +214,7 @@ std::optional<Color> Renderer::State::trace(const Picture& picture, FilmAccumula
 
 void Renderer::State::render_picture(const Picture& picture, Stopwatch& stopwatch, Frame& frame) {
   const Settings& settings = resolved_scene.scene.settings;
-  Budget budget = share_of(budget_of(settings, denoises), settings);
+  Budget budget = budget_of_shard(budget_of(settings, denoises), settings);
   require_room_for_picture(resolved_scene.scene, denoises);  // again, now that the meshes have taken theirs
   FilmAccumulator accumulator{
       picture.scene, isa, picture.integrator, {seed_of(settings), denoises, pairing_for(settings, budget)}};

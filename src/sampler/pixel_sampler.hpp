@@ -18,7 +18,7 @@ template <class F>
 struct SampleId {
   Uint<F> seed;
   Uint<F> index;
-  Uint<F> count;  ///< Above `index`, except that Sobol and random samples have no need of it.
+  Uint<F> count;  ///< The pixel's number of samples. Sobol and random samples ignore it.
 
   /// Ray `number` of the `rays` that this sample splits into. The rays of all samples form one finer pattern.
   [[nodiscard]] SampleId split(Uint<F> number, Uint<F> rays) const {
@@ -91,7 +91,8 @@ class PixelSampler {
   }
 
  private:
-  /// The camera's dimensions and those of the first bounces are spread against each other as well.
+  /// The index into Sobol's sequence for one dimension. The camera's dimensions and those of the first bounces are
+  /// stratified against each other too; later ones are shuffled.
   template <class U>
   static U sobol_index(U index, Dimension dimension, U depth, U seed) {
     constexpr std::size_t kPerDepth = int(Dimension::kCount) - int(Dimension::kLight);

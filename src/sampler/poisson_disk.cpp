@@ -12,8 +12,8 @@ constexpr std::uint32_t kCandidates = 16 * kPoissonDiskPoints;
 
 float wrapped_gap(float a, float b) { return min(abs(a - b), 1 - abs(a - b)); }
 
-/// Of the spacing of a hexagonal packing of as many points. Much more, and the points settle into a lattice.
-constexpr float kRadiusShare = 0.7f;
+/// The disk's radius, over the spacing of a hexagonal packing of as many points. Much more would make a lattice.
+constexpr float kRelativeRadius = 0.7f;
 
 /// Throws darts, and keeps those that land clear of the rest by a radius that shrinks as the square fills (McCool and
 /// Fiume 1992).
@@ -29,7 +29,7 @@ std::vector<float> make_table() {
   std::vector<float> clearance(kCandidates, kInfinity);  // squared
   for (int taken = 0; taken < kPoissonDiskPoints; ++taken) {
     const float hexagonal_squared = 2 / (sqrt(3.f) * static_cast<float>(taken + 1));
-    const float wanted = min(square(kRadiusShare) * hexagonal_squared, std::ranges::max(clearance));
+    const float wanted = min(square(kRelativeRadius) * hexagonal_squared, std::ranges::max(clearance));
     const auto dart = std::ranges::find_if(clearance, [&](float own) { return own >= wanted; }) - clearance.begin();
     const float x = xs[dart];
     const float y = ys[dart];

@@ -22,8 +22,8 @@ U shuffle_sobol_index(U index, U seed) {
   return reverse_bits(scramble_reversed(reverse_bits(index), seed));
 }
 
-/// Unlike a shuffle, it keeps the points well spread against those of the other orders. Past the bits that it covers,
-/// the seed shifts each block.
+/// Permutes the index so that, unlike after a shuffle, the points stay stratified against those of the other orders.
+/// Past the bits that the order covers, the seed shifts each block.
 template <class U>
 U order_sobol_index(U index, const SobolOrder& order, U seed) {
   U result = index ^ (index >> kOrderedBits) * (seed | 1U) >> (32 - kOrderedBits);

@@ -14,7 +14,8 @@ namespace sfumato {
 /// come in an odd number, so that the middle of the shutter is exact.
 using Motion = std::vector<Affine<double>>;
 
-/// Embree takes 129 steps of a moving object at once; a deforming mesh has no more than that.
+/// The most steps over one shutter. A deforming mesh has fewer, since each step holds a copy of its vertices and its
+/// BVH.
 inline constexpr int kMostDeformationSteps = 129;
 inline constexpr int kMostMotionSteps = 2049;
 
@@ -32,7 +33,7 @@ struct Appearance {
   const Material* material = nullptr;  ///< Never null once posed.
   int object = 0;                      ///< Into Scene::objects.
   bool shadow_catcher = false;
-  std::uint32_t id = 0;  ///< In the id pass.
+  std::uint32_t id = 0;  ///< Its value in the id pass.
 };
 
 struct PosedMesh {
@@ -54,7 +55,7 @@ struct PosedLight {
 };
 
 struct PosedCamera {
-  Motion motion;  ///< With no scale. It looks along -Z.
+  Motion motion;  ///< It has no scale. The camera looks along -Z.
   Projection projection = Projection::kPerspective;
   double view_width = 0;      ///< The picture's width: at unit depth in perspective, in metres if orthographic.
   double lens_radius = 0;     ///< Metres; 0 for a pinhole.

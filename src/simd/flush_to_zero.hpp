@@ -6,7 +6,7 @@
 
 namespace sfumato {
 
-/// Denormal numbers are many times slower on x86, and dim paths make them.
+/// Flushes denormal numbers to zero while it lives. They are many times slower on x86, and dim paths make them.
 class FlushToZero {
 #if defined(__x86_64__)
  public:

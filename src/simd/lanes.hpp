@@ -1,4 +1,4 @@
-// What code may do with a lane type F, and how plain numbers do it. lanes/pack.hpp does the same for SIMD packs.
+// What code may do with a lane type F, and how plain numbers do it. simd/pack.hpp does the same for SIMD packs.
 #pragma once
 
 #include <bit>
@@ -68,7 +68,7 @@ constexpr T max(T a, Same<T> b) {
 constexpr bool any(bool mask) { return mask; }
 constexpr bool all(bool mask) { return mask; }
 
-/// Packs give only about 12 bits: enough to guess with, and several times faster.
+/// 1 / sqrt(x). Packs give only about 12 bits, which is enough for an estimate and several times faster.
 inline float rough_rsqrt(float x) { return 1.f / sqrt(x); }
 
 /// Conversions, for values below 2^31.
@@ -121,8 +121,8 @@ F safe_sqrt(F x) {
   return sqrt(max(x, 0.f));
 }
 template <class T, Lanes F>
-T mix(const T& from, const Same<T>& to, F share) {
-  return from + (to - from) * share;
+T mix(const T& from, const Same<T>& to, F t) {
+  return from + (to - from) * t;
 }
 
 }  // namespace sfumato

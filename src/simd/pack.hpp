@@ -1,4 +1,4 @@
-// SIMD packs of the instruction set that this file is compiled for, with the operations of lanes/lanes.hpp.
+// SIMD packs of the instruction set that this file is compiled for, with the operations of simd/lanes.hpp.
 #pragma once
 
 #include <hwy/highway.h>
@@ -97,7 +97,7 @@ struct UintPack {
   friend UintPack operator>>(UintPack a, int bits) { return hn::ShiftRightSame(a.raw, bits); }
   friend PackMask operator==(UintPack a, UintPack b) { return {hn::RebindMask(FloatTag{}, hn::Eq(a.raw, b.raw))}; }
   friend PackMask operator!=(UintPack a, UintPack b) { return !(a == b); }
-  /// For values below 2^31.
+  /// The comparison is right only for values below 2^31.
   friend PackMask operator<(UintPack a, UintPack b) {
     return {hn::RebindMask(FloatTag{}, hn::Lt(a.as_signed(), b.as_signed()))};
   }
@@ -161,7 +161,7 @@ inline UintPack reverse_bits(UintPack x) {
   return hn::TableLookupBytes((low << 4 | high).raw, table(kReversedBytes));
 }
 
-/// By plain loads. Few tables are read this way, and QEMU 7 misreads a gather instruction whose indices are in
+/// Gathers by plain loads. Few tables are read this way, and QEMU 7 misreads a gather instruction whose indices are in
 /// register 4.
 template <Number T>
 auto gather(const T* table, UintPack index) {

@@ -121,7 +121,7 @@ struct BilinearFootprint {
   TexelPair x, y;
 };
 
-/// Also starts to fetch them, so that one lane need not wait for memory before the next can ask.
+/// Finds the four texels about `uv` and prefetches them, so that the lanes' cache misses overlap.
 inline BilinearFootprint find_footprint(const TextureView& texture, const Vec2<float>& uv) {
   const auto along = [&](int axis, int count) {
     const float coordinate = dot(to_vec(texture.uv_transform[axis]), {uv.x, uv.y, 1});
@@ -135,7 +135,7 @@ inline BilinearFootprint find_footprint(const TextureView& texture, const Vec2<f
   return footprint;
 }
 
-/// RGBA. There are no mip maps: rays spread over the pixel do the filtering.
+/// The bilinear blend of the four texels, as RGBA. There are no mip maps: rays spread over the pixel do the filtering.
 inline Float4 blend_footprint(const TextureView& texture, const BilinearFootprint& footprint) {
   return with_precision(texture,
                         [&](auto precision) { return blend_texels<precision>(texture, footprint.x, footprint.y); });

@@ -1,4 +1,4 @@
-// Checkpoints and teams, through the library.
+// Checkpoints and ranks, through the library.
 #include <algorithm>
 #include <deque>
 #include <future>
@@ -17,7 +17,7 @@ namespace {
 using test::fails_with;
 using Overrides = std::vector<Override>;
 
-/// Lets so many units be traced.
+/// Lets so many tiles be traced.
 Monitor stopping_after(int units) {
   return {.on_progress = [units](double) mutable { return --units > 0; }, .on_warning = [](const Diagnostic&) {}};
 }
@@ -118,7 +118,7 @@ TEST_P(AnyKindOfRender, StoppedAnywhereEndsWithTheUnbrokenBits) {
   EXPECT_TRUE(read_file(checkpoint) == finished);
 }
 
-TEST_P(AnyKindOfRender, ATeamOfAnySizeGivesTheSameBitsAndMayHandOverToAnother) {
+TEST_P(AnyKindOfRender, AnyNumberOfRanksGivesTheSameBitsAndMayHandOverToAnother) {
   Scene scene = scene_with(GetParam());
   const Frame alone = render(scene, never_stopping());
   scene.settings.threads = 1;

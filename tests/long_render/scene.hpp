@@ -5,7 +5,7 @@
 namespace sfumato::test {
 
 /// It has a model, a texture, a moving glass ball and a shadow catcher, so the film uses all its kinds of record. The
-/// lamp under the floor gives scouts something to learn.
+/// lamp under the floor gives path guiding something to learn.
 inline constexpr std::string_view kLongScene = R"(
 image.size = [64, 40]
 render.denoise = false

@@ -13,7 +13,8 @@ constexpr std::size_t kMiddle = 15 * 50 + 25;  // its centre is half a pixel rig
 
 const std::set<Pass> kAll{kDepth, kDistance, kNormal, kAlbedo, kId, kFlow, kMotion, kSharp, kNoisy, kSamples};
 
-/// A red card at 1 m that slides and is out of focus, before a wall at 5 m that leaves some sky.
+/// A red card at 1 m that slides and is out of focus, before a wall at 5 m that leaves some of the environment in
+/// sight.
 Scene card_before_wall() {
   Scene scene = plain_scene(kAll);
   scene.settings.samples = 16;
@@ -29,7 +30,7 @@ Scene card_before_wall() {
   return scene;
 }
 
-TEST(Labels, BelongToOneSurfaceWhateverTheBlurAndTheSamples) {
+TEST(Aovs, BelongToOneSurfaceWhateverTheBlurAndTheSamples) {
   const Frame frame = render(card_before_wall());
   ASSERT_EQ(frame.id_names, (std::vector<std::string>{"sky", "card", "wall"}));
   EXPECT_LT(std::ranges::min(frame[kSamples].integers()), std::ranges::max(frame[kSamples].integers()));
@@ -69,7 +70,7 @@ TEST(Passes, SharpIsThePictureWithoutMotionAndDefocusAndAlphaIsEachPixelsOwn) {
   EXPECT_TRUE(fails_with("no pass 'depth'", [&] { return render(scene)[kDepth]; }));
 }
 
-TEST(Labels, StopAtWhatIsAtLeastHalfOpaque) {
+TEST(Aovs, StopAtWhatIsAtLeastHalfOpaque) {
   Scene scene = plain_scene({kDepth});
   scene.objects = {object_of("veil", model_of(sheet(1), {.opacity = {0.4f}}), {.position = {0, 0, -1}}),
                    object_of("gauze", model_of(sheet(1), {.opacity = {0.6f}}), {.position = {0, 0, -1.5}})};
@@ -77,7 +78,7 @@ TEST(Labels, StopAtWhatIsAtLeastHalfOpaque) {
   for (const float depth : frame[kDepth].floats()) EXPECT_NEAR(depth, 1.5, 1e-5);
 }
 
-TEST(Labels, OrthographicDepthIsFromTheCameraHoweverFar) {
+TEST(Aovs, OrthographicDepthIsFromTheCameraHoweverFar) {
   Scene scene = plain_scene({kDepth});
   scene.camera.projection = Projection::kOrthographic;
   scene.camera.view_width = 1;
@@ -178,7 +179,7 @@ TEST(Flow, FollowsEveryKindOfThingAsItTurnsAndSlides) {
   }
 }
 
-TEST(Flow, TheSkyMovesOnlyAsTheCameraTurns) {
+TEST(Flow, TheEnvironmentMovesOnlyAsTheCameraTurns) {
   Scene scene = plain_scene({kFlow});
   scene.camera.shutter = {-0.5, 0.5};
   scene.camera.placement->velocity = {5, 0, 0};

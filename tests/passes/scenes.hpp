@@ -8,7 +8,7 @@
 
 namespace sfumato::test {
 
-/// 50 pixels a metre at unit depth, from the origin along -Z, under an even sky.
+/// 50 pixels a metre at unit depth, from the origin along -Z, under a uniform environment.
 inline Scene plain_scene(std::set<Pass> passes = {}) {
   Scene scene{.camera = {.placement = Placement{}, .focal_length = 36}, .environment = Environment{.color = {1, 1, 1}}};
   scene.settings.size = {50, 30};

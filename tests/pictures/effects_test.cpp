@@ -44,7 +44,7 @@ TEST(Comparison, RefusesAPictureThatCouldHideAnError) {
   EXPECT_FALSE(agree({{1, 1}, {0}, {0}}, exactly({1, 1}, even(0))));
 }
 
-TEST(Antialias, APixelHoldsTheShareOfItThatIsCovered) { EXPECT_TRUE(pins_down(slanted_bar(), 0.6, bar_of_width)); }
+TEST(Antialias, APixelHoldsTheFractionOfItThatIsCovered) { EXPECT_TRUE(pins_down(slanted_bar(), 0.6, bar_of_width)); }
 
 TEST(Antialias, WithoutItAPixelHoldsWhatItsCentreSees) {
   const auto centre = [](double x) { return (std::floor(x * 8) + 0.5) / 8; };
@@ -65,8 +65,8 @@ double smith_lambda(double alpha, double cosine) {
   return (std::sqrt(1 + square(alpha) * (1 / square(cosine) - 1)) - 1) / 2;
 }
 
-/// A glowing half-plane, one metre from a GGX surface that is seen head-on: reflected by white metal if `ior` is 0,
-/// and otherwise refracted into glass. Follows a grid of facets, and scales the result so that no light is lost.
+/// An emissive half-plane, one metre from a GGX surface that is seen head-on: reflected by white metal if `ior` is 0,
+/// and otherwise refracted into glass. Follows a grid of microfacets, and scales the result so that no light is lost.
 Profile edge_by_way_of_facets(double roughness, double ior) {
   constexpr int kRings = 400;
   constexpr int kSpokes = 32;
@@ -112,13 +112,13 @@ Scene edge_in_frosted_glass() {
   return scene;
 }
 
-TEST(Gloss, AReflectedEdgeSpreadsAsGgxFacetsDo) {
+TEST(Gloss, AReflectedEdgeSpreadsAsGgxMicrofacetsDo) {
   EXPECT_TRUE(pins_down(edge_in_metal(), 0.35, [](double roughness) { return edge_by_way_of_facets(roughness, 0); }));
 }
 
 TEST(Gloss, WithoutItMetalIsAMirror) { EXPECT_TRUE(shows(without(Effect::kGloss, edge_in_metal()), sharp_edge())); }
 
-TEST(Translucency, AnEdgeBehindFrostedGlassSpreadsAsGgxFacetsDo) {
+TEST(Translucency, AnEdgeBehindFrostedGlassSpreadsAsGgxMicrofacetsDo) {
   EXPECT_TRUE(pins_down(edge_in_frosted_glass(), 0.5, [](double roughness) {
     return [edge = edge_by_way_of_facets(roughness, 1.5)](double x, double y) { return edge(x / 4, y); };
   }));
@@ -190,7 +190,7 @@ Scene moving_bar() {
   return scene;
 }
 
-/// `open_until(s)` is the share of the exposure that is over after a share s of the shutter's time.
+/// `open_until(s)` is the fraction of the exposure that is over after a fraction s of the shutter's time.
 Profile streak(double travel, double (*open_until)(double)) {
   return [=](double x, double) {
     const auto until_at = [&](double place) { return open_until(std::clamp(place / travel + 0.5, 0.0, 1.0)); };
@@ -236,7 +236,7 @@ TEST(Samplers, EachGivesTheSameMeanInEveryDimension) {
   }
 }
 
-TEST(Samplers, EvenPatternsHaveLessThanHalfTheVarianceOfRandomSamples) {
+TEST(Samplers, StratifiedSamplersHaveLessThanHalfTheVarianceOfRandomSamples) {
   const auto variance = [](Sampler sampler) {
     Scene scene = slanted_bar();
     scene.settings.sampler = sampler;

@@ -34,7 +34,7 @@ Estimate exactly(Size size, const Profile& profile);
 /// The whole picture as one pixel.
 Estimate pooled(const Estimate& estimate);
 
-/// The share of the brightest pixel that is allowed for what is not noise: quadrature, tables and rounding.
+/// The fraction of the brightest pixel that is allowed for what is not noise: quadrature, tables and rounding.
 inline constexpr double kSlack = 0.004;
 
 /// Passes if each pixel, and the picture's mean, differ by no more than noise and `slack` explain. So that it cannot

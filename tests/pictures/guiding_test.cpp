@@ -1,4 +1,4 @@
-// Scouts change where rays go, and never what the picture converges to.
+// Path guiding changes where rays go, and never what the picture converges to.
 #include <cmath>
 #include <numeric>
 
@@ -7,7 +7,7 @@
 namespace sfumato::test {
 namespace {
 
-/// Just enough for scouts to be sent.
+/// Just enough samples for guiding to be trained.
 constexpr double kCameraRays = 680'000;
 
 Scene surveyed(Scene scene) {
@@ -16,7 +16,7 @@ Scene surveyed(Scene scene) {
   return scene;
 }
 
-/// How many times smaller the mean squared error is than without scouts.
+/// How many times smaller the mean squared error is than without guiding.
 double gain_by_scouts(Scene scene, const Profile& truth) {
   const Estimate expected = exactly(*scene.settings.size, truth);
   const auto squared_error = [&] {
@@ -30,7 +30,7 @@ double gain_by_scouts(Scene scene, const Profile& truth) {
   return squared_error() / steered;
 }
 
-/// An even sky of radiance 100, which shadow rays leave alone, seen through a hole at a height of 3.
+/// A uniform environment of radiance 100, which shadow rays leave alone, seen through a hole at a height of 3.
 Scene under_skylight(Size size) {
   Scene scene = wall_in("environment.color = 100", size);
   for (const auto& [xs, ys] : std::initializer_list<std::array<Float2, 2>>{{{{-1e4, 1}, {-1e4, 1e4}}},
@@ -55,17 +55,17 @@ Scene beside_hidden_lamp(Size size) {
 
 double light_of_lamp(double x, double y) { return 2 * under_rectangle({-0.5, 0.5}, {-0.5, 0.5}, 1)(x, y); }
 
-TEST(Survey, SteersRaysThroughASkylightAndKeepsItsLight) {
+TEST(Guiding, SteersRaysThroughASkylightAndKeepsItsLight) {
   EXPECT_TRUE(shows(under_skylight({8, 8}), light_of_skylight));
   EXPECT_GT(gain_by_scouts(under_skylight({96, 96}), light_of_skylight), 2);
 }
 
-TEST(Survey, TurnsShadowRaysFromAHiddenLampAndKeepsTheOthersLight) {
+TEST(Guiding, TurnsShadowRaysFromAHiddenLampAndKeepsTheOthersLight) {
   EXPECT_TRUE(shows(beside_hidden_lamp({8, 8}), light_of_lamp));
   EXPECT_GT(gain_by_scouts(beside_hidden_lamp({96, 96}), light_of_lamp), 2);
 }
 
-TEST(Survey, KeepsTheLightOfManyBouncesThroughRoulette) {
+TEST(Guiding, KeepsTheLightOfManyBouncesThroughRussianRoulette) {
   Scene scene = scene_of(R"(
     material.wall = { color = 0.7, roughness = 0.4 }
     light = [{ type = "sphere", radius = 0.1, position = [0.7, 0.8, 0], strength = 200 }]
@@ -78,7 +78,7 @@ TEST(Survey, KeepsTheLightOfManyBouncesThroughRoulette) {
   EXPECT_TRUE(agree(measure(scene), measure(plain)));
 }
 
-TEST(Survey, IsTheSameOnAnyNumberOfThreadsAndCountsTowardTheBudget) {
+TEST(Guiding, IsTheSameOnAnyNumberOfThreadsAndCountsTowardTheBudget) {
   Scene scene = under_skylight({50, 40});
   scene.settings.threads = 1;
   const Frame alone = render(scene);

@@ -1,4 +1,4 @@
-// How much light arrives: from lamps, glowing surfaces and the sky, and by way of other surfaces.
+// How much light arrives: from lamps, emissive surfaces and the environment, and by way of other surfaces.
 #include <algorithm>
 #include <cmath>
 
@@ -98,23 +98,23 @@ TEST(Lamps, HundredsAddUpAndBlockNoneOfEachOther) {
   }));
 }
 
-TEST(Glow, APlaneLightsFromBothSides) {
+TEST(Emission, APlaneLightsFromBothSides) {
   EXPECT_TRUE(pins_down(under_glowing("shape = 'plane', rotate = [90, 0, 0]"), 1, under_square));
   EXPECT_TRUE(pins_down(under_glowing("shape = 'plane', rotate = [-90, 0, 0]"), 1, under_square));
 }
 
-TEST(Glow, ADiskGivesItsFormFactor) {
+TEST(Emission, ADiskGivesItsFormFactor) {
   EXPECT_TRUE(pins_down(under_glowing("shape = 'disk', radius = 0.7, rotate = [90, 0, 0]"), 0.7, under_disk));
 }
 
-TEST(Glow, ASphereLightsAsAPointDoesEvenIfItSpins) {
+TEST(Emission, ASphereLightsAsAPointDoesEvenIfItSpins) {
   Scene scene = under_glowing("shape = 'sphere', radius = 0.9, spin = [0, 0, 300]");
   EXPECT_TRUE(pins_down(scene, 0.9, under_sphere));
   scene.camera.shutter = {0, 1};
   EXPECT_TRUE(pins_down(scene, 0.9, under_sphere));
 }
 
-TEST(Glow, ABoxLightsByTheFacesThatAreInSight) {
+TEST(Emission, ABoxLightsByTheFacesThatAreInSight) {
   // Something long gives half the difference between the sines of the angles to its outermost edges.
   EXPECT_TRUE(shows(under_glowing("shape = 'box', size = [0.6, 30, 1]"), [](double x, double) {
     const auto sine = [&](double edge_x, double edge_z) { return (edge_x - x) / std::hypot(edge_x - x, edge_z); };
@@ -122,14 +122,14 @@ TEST(Glow, ABoxLightsByTheFacesThatAreInSight) {
   }));
 }
 
-TEST(Glow, ACylinderLightsByItsSideAndByItsEnd) {
+TEST(Emission, ACylinderLightsByItsSideAndByItsEnd) {
   EXPECT_TRUE(pins_down(under_glowing("shape = 'cylinder', radius = 0.5, height = 20"), 0.5,
                         [](double radius) { return [=](double x, double) { return radius / (1 + x * x); }; }));
   EXPECT_TRUE(shows(under_glowing("shape = 'cylinder', radius = 1.1, height = 1, rotate = [90, 0, 0]"),
                     [](double x, double y) { return under_disk(2.2)(2 * x, 2 * y); }));
 }
 
-TEST(Glow, AMeshLightsFromItsFrontAndOnlyIfAskedFromItsBack) {
+TEST(Emission, AMeshLightsFromItsFrontAndOnlyIfAskedFromItsBack) {
   const auto under_card = [](double turn, bool emits_from_back) {
     Scene scene = wall_in("");
     scene.materials["glow"].emits_from_back = emits_from_back;
@@ -141,13 +141,13 @@ TEST(Glow, AMeshLightsFromItsFrontAndOnlyIfAskedFromItsBack) {
   EXPECT_TRUE(is_black(under_card(0, false)));
 }
 
-TEST(Glow, AMeshOfManyTrianglesLightsAsItsShapeDoes) {
+TEST(Emission, AMeshOfManyTrianglesLightsAsItsShapeDoes) {
   Scene scene = wall_in("render.samples = 1024", {8, 1});
   add_mesh(scene, globe(96, 48), "glow", {.scale = {0.7, 0.7, 0.7}, .position = {0, 0, 1}});
   EXPECT_TRUE(pins_down(scene, 0.7, under_sphere));
 }
 
-TEST(Glow, ATextureLightsFromWhereItIsBright) {
+TEST(Emission, ATextureLightsFromWhereItIsBright) {
   // One texel in 32 is too narrow to be sure of a tap when the light's power is estimated.
   for (const int first_lit : {16, 31}) {
     Scene scene = under_glowing("shape = 'plane', size = 2, rotate = [90, 0, 0]");
@@ -158,7 +158,7 @@ TEST(Glow, ATextureLightsFromWhereItIsBright) {
   }
 }
 
-TEST(Glow, WhatMovesLightsFromAllAlongItsWay) {
+TEST(Emission, WhatMovesLightsFromAllAlongItsWay) {
   const Estimate expected = exactly({8, 1}, [](double x, double y) {
     double sum = 0;
     for (int i = 0; i < 32; ++i) sum += under_square(1)(x - (i + 0.5) / 32, y) / 32;
@@ -173,7 +173,7 @@ TEST(Glow, WhatMovesLightsFromAllAlongItsWay) {
   for (const Scene& scene : {lamp, mesh, shape}) EXPECT_TRUE(agree(measure(scene), expected));
 }
 
-/// A sky whose red, green and blue are (1 + d) / 2 toward direction d.
+/// An environment whose red, green and blue are (1 + d) / 2 toward direction d.
 Environment sky_of_directions(double rotate) {
   const auto texel = [](int column, int row) {
     const auto round = static_cast<float>((column + 0.5) / 64 * kPi - kPi),
@@ -184,7 +184,7 @@ Environment sky_of_directions(double rotate) {
   return {.map = bitmap_of({128, 64}, texel), .rotate = rotate};
 }
 
-TEST(Sky, HasMinusZAtItsCentrePlusXToTheRightAndPlusYOnTop) {
+TEST(EnvironmentLight, HasMinusZAtItsCentrePlusXToTheRightAndPlusYOnTop) {
   Scene scene = scene_of("camera = { position = [0, 0, 0], focal_length = 18 }\nrender.samples = 16", {8, 8});
   for (const double turn : {0.0, 70.0}) {
     scene.environment = sky_of_directions(turn);
@@ -198,7 +198,7 @@ TEST(Sky, HasMinusZAtItsCentrePlusXToTheRightAndPlusYOnTop) {
   }
 }
 
-TEST(Sky, LightsFromWhereItIsSeen) {
+TEST(EnvironmentLight, LightsFromWhereItIsSeen) {
   // Over a hemisphere and weighed by the cosine, the mean direction is two thirds of the normal.
   Scene scene = wall_in("", {2, 1});
   scene.environment = sky_of_directions(70);
@@ -270,7 +270,7 @@ TEST(Absorption, ASlabPassesWhatBeerAndFresnelLeave) {
   }));
 }
 
-TEST(Absorption, DimsALampInsideGlassAsItDoesAGlowingSurface) {
+TEST(Absorption, DimsALampInsideGlassAsItDoesAnEmissiveSurface) {
   for (const std::string roughness : {"0", "0.4"}) {
     Scene lamp = wall_in("material.tea = { color = 1, transmission = 1, attenuation_color = 0.5, " +
                              ("attenuation_distance = 1, roughness = " + roughness + " }"),
@@ -280,7 +280,7 @@ TEST(Absorption, DimsALampInsideGlassAsItDoesAGlowingSurface) {
     lamp.lights.push_back(
         {{.type = LightType::kRectangle, .size = {2, 2}}, {.rotate = {180, 0, 0}, .position = {0, 0, -1}}});
     add_mesh(glowing, card({-1, 1}, {-1, 1}, -1), "glow");
-    unlit.materials["white"].unlit = true;  // which no shadow ray is aimed at
+    unlit.materials["white"].unlit = true;  // which next-event estimation does not sample
     add_mesh(unlit, card({-1, 1}, {-1, 1}, -1), "white");
     const Estimate expected = measure(unlit);
     EXPECT_TRUE(agree(measure(lamp), expected)) << roughness;
@@ -288,7 +288,7 @@ TEST(Absorption, DimsALampInsideGlassAsItDoesAGlowingSurface) {
   }
 }
 
-TEST(Opacity, EachLayerPassesItsShareOfSightAndOfLight) {
+TEST(Opacity, EachLayerPassesItsFractionOfSightAndOfLight) {
   const std::string veils = R"(
     material.veil = { color = 0, specular = 0, opacity = 0.3 }
     object = [{ shape = "plane", size = 40, position = [0, 0, 0.3], rotate = [90, 0, 0], material = "veil" },

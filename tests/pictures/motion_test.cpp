@@ -183,7 +183,7 @@ TEST(MeanOfStills, ACameraThatTravelsAndRolls) {
   expect_mean_of_stills(scene);
 }
 
-TEST(MeanOfStills, AGlowingBallOverAPostWithItsLightAndShadow) {
+TEST(MeanOfStills, AnEmissiveBallOverAPostWithItsLightAndShadow) {
   Scene scene = stage_for_motion(R"(
     object = [{ shape = "sphere", radius = 0.3, position = [-1, 0.3, 0.8], velocity = [2, 0, 0], material = "glow" },
               { shape = "cylinder", radius = 0.15, height = 0.8, rotate = [90, 0, 0], material = "white" }])");

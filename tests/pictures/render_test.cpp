@@ -87,7 +87,7 @@ TEST(Adaptive, ASoftShadowUnderALooseTargetHasNoSeamsOrBlocks) {
   }
 }
 
-TEST(SkyMap, ASunOfOneTexelGivesSmoothLightAndNegativeTexelsNone) {
+TEST(EnvironmentMap, ASunOfOneTexelGivesSmoothLightAndNegativeTexelsNone) {
   for (const int rows : {64, 1024}) {
     const int sun_column = rows / 8, sun_row = rows * 3 / 8;
     const auto texel = [&](int column, int row) {
@@ -107,7 +107,7 @@ TEST(SkyMap, ASunOfOneTexelGivesSmoothLightAndNegativeTexelsNone) {
   }
 }
 
-TEST(SkyMap, ASmallSunInAnEvenSkyGivesTheSumOfBoth) {
+TEST(EnvironmentMap, ASmallSunInAUniformMapGivesTheSumOfBoth) {
   Scene scene = wall_in("", {4, 1});
   const auto texel = [](int column, int row) { return Color{0, column == 0 && row == 32 ? 1001.f : 1, 0}; };
   scene.environment = Environment{.map = bitmap_of({128, 64}, texel)};  // the sun is on the seam, square to the wall
@@ -276,14 +276,14 @@ Profile ball_and_around(double ball, double around) {
   return [=](double x, double y) { return std::hypot(x, y) < 0.7 ? ball : around; };
 }
 
-TEST(Backdrop, ATransparentSkyLightsTheSceneAndLeavesPremultipliedCoverage) {
+TEST(Backdrop, ATransparentEnvironmentLightsTheSceneAndLeavesPremultipliedCoverage) {
   Scene scene = ball_in_grey_sky();
   scene.settings.transparent = true;
   EXPECT_TRUE(shows(scene, ball_and_around(0.5, 0)));
   EXPECT_TRUE(agree(measure(scene, kAlpha), exactly(kSquare, ball_and_around(1, 0))));
 }
 
-TEST(Backdrop, ABackgroundIsSeenInPlaceOfTheSkyAndGivesNoLight) {
+TEST(Backdrop, ABackgroundIsSeenInPlaceOfTheEnvironmentAndGivesNoLight) {
   Scene scene = ball_in_grey_sky();
   scene.settings.background = Color{0, 0.9f, 0};
   scene.settings.tonemap = Tonemap::kNone;
@@ -291,7 +291,7 @@ TEST(Backdrop, ABackgroundIsSeenInPlaceOfTheSkyAndGivesNoLight) {
   EXPECT_TRUE(agree(measure(scene, kAlpha), exactly(kSquare, even(1))));
 }
 
-TEST(ShadowCatcher, IsAsOpaqueAsTheShareOfLightThatIsBlocked) {
+TEST(ShadowCatcher, IsAsOpaqueAsTheFractionOfLightThatIsBlocked) {
   Scene scene = soft_shadow();
   scene.objects.back().shadow_catcher = true;
   scene.settings.transparent = true;
@@ -302,7 +302,7 @@ TEST(ShadowCatcher, IsAsOpaqueAsTheShareOfLightThatIsBlocked) {
   EXPECT_TRUE(is_black(scene));
 }
 
-TEST(ShadowCatcher, DarkensTheSkyBehindItByWhatHidesTheSkyAboveIt) {
+TEST(ShadowCatcher, DarkensTheEnvironmentBehindItByWhatOccludesItFromAbove) {
   Scene scene = wall_in(R"(
     environment.color = 0.5
     object = [{ shape = "plane", position = [0, 0, 0.5], rotate = [90, 0, 0], material = "black" }])");

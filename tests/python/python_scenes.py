@@ -32,7 +32,7 @@ def glow(color=1):
 
 
 def gem():
-    """A mesh in the studio, which takes Embree and the automatic framing."""
+    """A mesh in the studio, which takes a BVH and the automatic framing."""
     return sfumato.load(ROOT / "examples/model.toml")
 
 

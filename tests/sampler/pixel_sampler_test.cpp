@@ -52,9 +52,9 @@ double least_distance(const Points& points) {
   return sqrt(least * static_cast<double>(points.size()));
 }
 
-class EveryPattern : public testing::TestWithParam<Sampler> {};
+class EverySampler : public testing::TestWithParam<Sampler> {};
 
-TEST_P(EveryPattern, StaysInRangeAtAnyCount) {
+TEST_P(EverySampler, StaysInRangeAtAnyCount) {
   const auto in_range = [](float x) { return x >= 0 && x < 1; };
   for (const std::uint32_t count : {1, 2, 3, 5, 7, 16, 63, 1024, 1025, 4097, 100'003}) {
     EXPECT_TRUE(std::ranges::all_of(points_of(GetParam(), count, count), [&](auto p) {
@@ -64,7 +64,7 @@ TEST_P(EveryPattern, StaysInRangeAtAnyCount) {
   }
 }
 
-TEST_P(EveryPattern, TiesNoDimensionToAnother) {
+TEST_P(EverySampler, TiesNoDimensionToAnother) {
   // Which quarter of the square one sample is in for its pixel, against which for another use.
   const PixelSampler pattern{GetParam()};
   const auto p_value_against = [&](Dimension dimension, int bounce) {
@@ -82,7 +82,7 @@ TEST_P(EveryPattern, TiesNoDimensionToAnother) {
   EXPECT_LT(p_value_against(Dimension::kPixel, 0), kPerTestSignificance);
 }
 
-TEST_P(EveryPattern, PairsDimensionsByChanceWithinAPixel) {
+TEST_P(EverySampler, PairsDimensionsByChanceWithinAPixel) {
   // Two shuffles of n balanced signs have a dot product of variance n^2 / (n - 1). In step, they would give n^2.
   // Sobol's shuffle keeps each pair of samples together, which doubles it. Its first dimensions are not shuffled.
   constexpr int kPixels = 3000;
@@ -100,7 +100,7 @@ TEST_P(EveryPattern, PairsDimensionsByChanceWithinAPixel) {
 }
 
 constexpr std::array kNames{"sobol", "jitter", "poisson", "grid", "random"};
-INSTANTIATE_TEST_SUITE_P(, EveryPattern, testing::Values(kSobol, kJitter, kPoisson, kGrid, kRandom),
+INSTANTIATE_TEST_SUITE_P(, EverySampler, testing::Values(kSobol, kJitter, kPoisson, kGrid, kRandom),
                          [](const auto& row) { return kNames[row.index]; });
 
 TEST(PixelSampler, EachSampleCoversTheSquareEvenlyUnlessOnAGrid) {

@@ -21,7 +21,7 @@ Vec3<float> direction_from_normal(double degrees) {
 struct Specimen {
   std::string name;
   Material material;
-  float most_lost = 0.01f;  ///< In a white furnace.
+  float most_lost = 0.01f;  ///< The fraction of energy that it may lose in a white furnace.
   float most_gained = 0.01f;
   bool front = true;
   bool gloss = true;
@@ -65,7 +65,7 @@ BsdfSample<float> draw(const Bsdf<float>& bsdf, Random& random) {
   return sample_bsdf(bsdf, u, random.number());
 }
 
-/// What the surface shows under a sky of radiance 1 on both sides.
+/// What the surface shows in an environment of radiance 1 on both sides.
 Rgb<double> in_white_furnace(const Bsdf<float>& bsdf) {
   constexpr int kSamples = 20'000;
   Rgb<double> sum{};

@@ -11,7 +11,7 @@
 namespace sfumato::test {
 namespace {
 
-/// For light from one small patch of sky, and a little from everywhere.
+/// For light from one small patch of directions, and a little from everywhere.
 FittedDistribution fitted_toward(const Vec3<float>& light, const Vec3<float>& normal) {
   DirectionalBins moments;
   moments.fill(1e-6f);
@@ -33,7 +33,7 @@ TEST(DirectionalDistribution, SamplesFollowTheDensityThatItReportsAndKeepTheAlbe
     const Vec3<float> light = normalize(normal + Vec3<float>{0.1f, 0.2f, -0.3f});
     const FittedDistribution fitted = fitted_toward(light, normal);
     const Bsdf<float> bsdf = white_matte(normal);
-    const GuidedSampling<float> guided{&fitted.table, 0, Side{normal}, fitted.share};
+    const GuidedSampling<float> guided{&fitted.table, 0, Side{normal}, fitted.guided_fraction};
     const auto density = [&](const Vec3<float>& wi) { return eval_bsdf(bsdf, wi, guided).diffuse.pdf; };
     const SphereHistogram seen{[&](Random& random) { return sample_bsdf(bsdf, random.point(), 0.f, guided).wi; },
                                10'000};
@@ -51,8 +51,8 @@ TEST(DirectionalDistribution, LeavesEvenLightToTheCosine) {
     const Vec2<float> centre{to_float(bin % directional::kWidth) + 0.5f, to_float(bin / directional::kWidth) + 0.5f};
     moments[bin] = square(max(directional::direction_at(centre).z, 0));
   }
-  EXPECT_EQ(fit_distribution(moments, {0, 1, 0}).share, 0);
-  EXPECT_EQ(fit_distribution({}, {0, 1, 0}).share, 0);
+  EXPECT_EQ(fit_distribution(moments, {0, 1, 0}).guided_fraction, 0);
+  EXPECT_EQ(fit_distribution({}, {0, 1, 0}).guided_fraction, 0);
 }
 
 RC_GTEST_PROP(DirectionalDistribution, DealsEveryTicketToTheBinThatCountsIt, (std::uint32_t seed)) {
@@ -61,7 +61,7 @@ RC_GTEST_PROP(DirectionalDistribution, DealsEveryTicketToTheBinThatCountsIt, (st
   for (std::uint32_t spike = 0; spike <= seed % 8; ++spike)
     moments[random.bits() % directional::kBins] = exp(random.between(-9, 9));
   const FittedDistribution fitted = fit_distribution(moments, random.direction());
-  RC_ASSERT(fitted.share > 0 && fitted.share < 1);
+  RC_ASSERT(fitted.guided_fraction > 0 && fitted.guided_fraction < 1);
   for (std::uint32_t bin = 0; bin < directional::kBins; ++bin) {
     RC_ASSERT(std::ranges::count(fitted.table.inverse_cdf, bin) == fitted.table.bin_weights[bin]);
   }

@@ -19,7 +19,7 @@ Affine<float> overhead(const Vec3<float>& centre, float half_x, float half_y) {
   return {{half_x, 0, 0}, {0, half_y, 0}, {0, 0, 1}, centre};
 }
 
-/// On a surface at the origin that faces +z, from a light of unit strength.
+/// The irradiance on a surface at the origin that faces +z, from a light of unit strength.
 double irradiance(const LightSampler& light) {
   const auto estimate = [&](const Vec2<float>& u) { return light(u).weight * max(light(u).wi.z, 0); };
   return integrate(estimate, 20'000);
@@ -38,7 +38,8 @@ void expect_density(const LightSampler& light, const SphereHistogram::Density& d
   }
 }
 
-/// Of points spread evenly over the part of the plane z = 1 that `covers` names, seen from the origin.
+/// The density per solid angle, seen from the origin, of points spread evenly over the part of the plane z = 1 that
+/// `covers` names.
 SphereHistogram::Density even_on_ceiling(float area, bool (*covers)(float x, float y)) {
   return
       [=](const Vec3<float>& w) { return w.z > 0 && covers(w.x / w.z, w.y / w.z) ? 1 / (area * w.z * w.z * w.z) : 0; };
@@ -134,14 +135,14 @@ TEST(Light, PointAndSpot) {
   EXPECT_EQ(weight(0.95f, 0.9f), 0);
 }
 
-TEST(Light, TwoWaysOfSamplingShareItWhole) {
+TEST(Light, MisWeightsSumToOne) {
   EXPECT_FLOAT_EQ(power_heuristic(3.f, 4.f), 9.f / 25);
   EXPECT_FLOAT_EQ(power_heuristic(kInfinity, 4.f), 1);
   EXPECT_NEAR(power_heuristic(4.f, kInfinity), 0, 1e-20);
 }
 
-/// A sky of radiance 0.5, with a sun of one texel, and a ground of negative ones.
-class SunnySky : public testing::TestWithParam<bool> {
+/// An environment of radiance 0.5, with a sun of one texel, and a ground of negative ones.
+class SunnyEnvironment : public testing::TestWithParam<bool> {
  protected:
   static constexpr Size kSize{100, 50};
   static constexpr int kSunRow = 12;
@@ -159,7 +160,7 @@ class SunnySky : public testing::TestWithParam<bool> {
   EnvironmentDistribution table_ = environment_.table();
 };
 
-TEST_P(SunnySky, SamplesFollowTheDensityThatItReports) {
+TEST_P(SunnyEnvironment, SamplesFollowTheDensityThatItReports) {
   // The sun is narrower than the histogram's cells, so this looks closely at the patch that it is in.
   constexpr float kPatch = 24.f / 64;
   const auto in_patch = [&](Random& random) {
@@ -177,7 +178,7 @@ TEST_P(SunnySky, SamplesFollowTheDensityThatItReports) {
   EXPECT_LT(seen.p_value(density(0.001f)), kPerTestSignificance);
 }
 
-TEST_P(SunnySky, GivesTheIrradianceOfWhatIsInItsTable) {
+TEST_P(SunnyEnvironment, GivesTheIrradianceOfWhatIsInItsTable) {
   const auto estimate = [&](const Vec2<float>& u) {
     const Vec2<float> uv = table_.sample(u);
     const Vec3<float> wi = from_equirectangular(uv);
@@ -190,7 +191,7 @@ TEST_P(SunnySky, GivesTheIrradianceOfWhatIsInItsTable) {
   EXPECT_NEAR(integrate(estimate, 50'000), from_sun + (GetParam() ? 0 : 0.5 * kPi), 0.05);
 }
 
-INSTANTIATE_TEST_SUITE_P(, SunnySky, testing::Bool(),
+INSTANTIATE_TEST_SUITE_P(, SunnyEnvironment, testing::Bool(),
                          [](const auto& row) { return row.param ? "above_its_mean" : "whole"; });
 
 RC_GTEST_PROP(EnvironmentMap, KeepsEachChannelToTwelveBitsWhateverTheOthers, (std::uint32_t seed)) {

@@ -1,4 +1,4 @@
-// What a ray finds where it lands: shapes and textures.
+// What a ray finds at its hit: shapes and textures.
 #include <gtest/gtest.h>
 
 #include "geometry/shapes.hpp"

@@ -17,9 +17,9 @@ constexpr double kPilotShare = 0.3;
 constexpr double kLeastToForesee = 2;
 /// The squared error falls at most this fast with the samples. Rounds that count on it fall short, and never overshoot.
 constexpr double kBestConvergence = 1.5;
-/// With fewer samples a pixel than this, the pilot leaves no room for scouts.
+/// With fewer samples a pixel than this, the pilot leaves no room for training paths.
 constexpr double kMinSamplesToTrain = 4;
-/// From this many on, each pixel gets one before the scouts set out, so that there is soon a picture to stop at.
+/// From this many samples a pixel on, each pixel gets one before training, so that there is soon a picture to stop at.
 constexpr double kLongRender = 512;
 /// Samples a pixel that end a render whose noise target is out of reach.
 constexpr double kMostSamples = 1 << 20;
@@ -31,7 +31,7 @@ double pilot_for(double expected_samples) {
   return expected_samples < 4 ? 1 : max(std::exp2(std::round(std::log2(expected_samples * kPilotShare))), 2);
 }
 
-/// What a survey gains levels off, so a long render gives it a smaller share.
+/// The gain from training levels off, so a long render spends a smaller fraction of its rays on it.
 std::uint32_t training_paths_for(double camera_rays) {
   const double paths =
       std::min({TUNE("TF", 0.1) * camera_rays, TUNE("TS", 250) * sqrt(camera_rays), double{GuidingTrainer::kMaxPaths}});
@@ -84,7 +84,7 @@ std::optional<double> AdaptiveScheduler::next_goal(double seconds) {
     goal = max(goal, budget.least_samples);
   }
   if (budget.seconds) {
-    // The pace is only foreseen, so the last round is a small one.
+    // The speed is only an estimate, so the last round is a small one.
     const double in_time = done * *budget.seconds / seconds;
     if (in_time < done * 1.02) return std::nullopt;
     end = min(end, in_time);

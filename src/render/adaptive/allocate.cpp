@@ -11,7 +11,7 @@ namespace {
 constexpr double kLeastShareOfEven = 0.1;
 constexpr int kMostRefinements = 12;
 
-/// A pixel's need against the mean, with the floor that every pixel has.
+/// Returns a function from a pixel's value in the error map to its ratio to the mean, which has a lower limit.
 auto share_of_even(std::span<const float> error_map) {
   const double mean = std::accumulate(error_map.begin(), error_map.end(), 0.0) / static_cast<double>(error_map.size());
   return [mean](float own) { return mean > 0 ? static_cast<float>(max(own / mean, kLeastShareOfEven)) : 1; };
@@ -22,7 +22,7 @@ auto share_of_even(std::span<const float> error_map) {
 double samples_to_cut_error(std::span<const PixelAccumulator> sums, std::span<const float> error_map, double factor,
                             double convergence) {
   const auto share = share_of_even(error_map);
-  std::vector<Vec2<double>> poll;  // share and count
+  std::vector<Vec2<double>> poll;  // a subset of the pixels: relative error, and count
   for (std::size_t pixel = 0; pixel < sums.size();
        pixel += 1 + hash(static_cast<std::uint32_t>(pixel)) % (sums.size() / 4096 + 1)) {
     poll.push_back({share(error_map[pixel]), to_float(max(sums[pixel].count, 1))});
@@ -52,7 +52,7 @@ std::vector<std::uint32_t> allocate(std::span<const PixelAccumulator> sums, std:
     had[pixel] = to_float(sums[pixel].count);
   }
 
-  // Fills each pixel up to level * need. Those that are past that already drop out, and the level falls.
+  // Fills each pixel up to level * error. Those that are past that already drop out, and the level falls.
   double level = std::numeric_limits<float>::max();
   for (int refinement = 0; refinement < kMostRefinements; ++refinement) {
     double open_need = 0;

@@ -7,9 +7,9 @@
 
 namespace sfumato {
 
-/// Shares out exactly `samples` more among the pixels, so that their totals come as near as they can to being in
-/// proportion to `error_map`. Every pixel keeps a part of an even share: a few black samples never mean that it is
-/// done.
+/// Distributes exactly `samples` more among the pixels, so that their totals come as near as they can to being in
+/// proportion to `error_map`. Every pixel gets some fraction of the mean, since a few black samples do not show that it
+/// has converged.
 std::vector<std::uint32_t> allocate(std::span<const PixelAccumulator> sums, std::vector<float> error_map,
                                     std::uint64_t samples);
 

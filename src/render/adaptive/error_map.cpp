@@ -19,8 +19,8 @@ float squared_displayed_difference(const Float4& a, const Float4& b, const Displ
   return mean(difference * difference) + square(a[3] - b[3]) / 3;
 }
 
-/// The display is not linear, so it matters whether the pixel is too bright by `error`, as it is with these odds, or
-/// too dark.
+/// The squared error on screen. The display is not linear, so it matters whether the pixel is too bright by `error`, as
+/// it is with the given probability, or too dark.
 float squared_displayed_error(const Float4& value, const Float4& error, float odds_too_bright, const Display& display) {
   const auto against = [&](float sign) {
     Float4 truth;
@@ -30,23 +30,23 @@ float squared_displayed_error(const Float4& value, const Float4& error, float od
   return odds_too_bright < 1 ? mix(against(1), against(-1), odds_too_bright) : against(-1);
 }
 
-/// Judged by the pixels on either side.
+/// The probability that a pixel is too bright, judged by the pixels on either side.
 float odds_too_bright(const Film& film, std::size_t pixel) {
   const auto light = [&](std::size_t at) { return mean(rgb_of(resolved(film, min(at, film.pixels.size() - 1)))); };
   return 2 * light(pixel) >= light(max<std::size_t>(pixel, 1) - 1) + light(pixel + 1) ? 1 : 0.25f;
 }
 
-/// Of one sample. It is measured down from the value: what the screen clips then does not count, but a speck does in
-/// full.
+/// The variance of one sample, in displayed values. It is measured downward from the pixel's value, so that what the
+/// screen clips does not count, but a firefly counts in full.
 float displayed_variance(const Film& film, std::size_t pixel, const Display& display) {
   const PixelAccumulator& sums = film.pixels[pixel];
   const float count = to_float(sums.count);
   Float4 error;
-  for (int i = 0; i < 4; ++i) error[i] = sqrt(sums.scatter[i] / (to_float(sums.count - sums.runs) * count));
+  for (int i = 0; i < 4; ++i) error[i] = sqrt(sums.squared_deviations[i] / (to_float(sums.count - sums.runs) * count));
   return count * squared_displayed_error(resolved(film, pixel), error, 1, display);
 }
 
-/// Half the difference between the means of a pixel's two patterns.
+/// Half the difference between the means of a pixel's two sample sequences.
 Float4 error_between_halves(const PixelAccumulator& sums, const Float4& value) {
   Float4 error;
   for (int i = 0; i < 4; ++i) {
@@ -70,8 +70,8 @@ float variance_from_contrast(const Film& film, std::size_t pixel, const Display&
          4;
 }
 
-/// The share of a pixel's variance that outlasts the denoiser, which averages over the pixels around that have much the
-/// same albedo and normal.
+/// The fraction of a pixel's variance that outlasts the denoiser, which averages over the pixels around that have much
+/// the same albedo and normal.
 float share_left_by_denoiser(const Film& film, std::size_t pixel) {
   constexpr float kAlbedoStep = 0.1f, kNormalStep = 0.2f;
   constexpr std::array<Vec2<int>, 8> kAround{{{2, 0}, {-2, 0}, {0, 2}, {0, -2}, {2, 2}, {-2, 2}, {2, -2}, {-2, -2}}};
@@ -157,10 +157,10 @@ std::vector<float> estimate_error_map(const Film& film, const Display& display) 
   std::vector<float> error_map = sum_over_neighbours(variances, film.size);
   costs = sum_over_neighbours(costs, film.size);
   tbb::parallel_for(std::size_t{0}, pixels, [&](std::size_t pixel) {
-    // A contrast is of the neighbours already, and edges gain by its staying sharp.
+    // A variance from contrast already comes from the neighbours, and is barely blurred so that edges stay sharp.
     float variance = has_spread ? error_map[pixel] : variances[pixel] + 0.002f * error_map[pixel];
     if (!film.features.empty()) variance *= share_left_by_denoiser(film, pixel);
-    // Theory has the whole cost here. But long paths also hide rare light from the pilot, and its root measured better.
+    // In theory the variance is divided by the cost. Its root does better, as long paths also hide rare light.
     error_map[pixel] = sqrt(variance / sqrt(costs[pixel] + kTiny));
   });
   return error_map;

@@ -24,8 +24,8 @@ FilmAccumulator::FilmAccumulator(const SceneView& scene, const Isa& isa, const I
            std::vector<ShadowCatch>(has(scene.all_surface_flags, surface_flag::kCatchesShadows) ? pixels : 0)};
 }
 
-void FilmAccumulator::add_ranges(const PixelSamples& share, std::vector<SampleRange>& ranges) const {
-  const std::uint32_t pixel = share.pixel;
+void FilmAccumulator::add_ranges(const PixelSamples& request, std::vector<SampleRange>& ranges) const {
+  const std::uint32_t pixel = request.pixel;
   const PixelAccumulator& sums = film_.pixels[pixel];
   const std::uint32_t seed = hash(hash(options_.seed), pixel);
   const auto add = [&](bool is_second, std::uint32_t had, std::uint32_t more) {
@@ -38,8 +38,8 @@ void FilmAccumulator::add_ranges(const PixelSamples& share, std::vector<SampleRa
   // Under an earlier budget the pixel may have been paired when it now would not be, or the other way round.
   const bool paired = options_.pairing == Pairing::kAll || sums.second_count > 0 ||
                       (options_.pairing == Pairing::kSome && hash(pixel) % kPixelsForEachPaired == 0);
-  const std::uint32_t to_second = paired ? min((sums.count + share.count) / 2 - sums.second_count, share.count) : 0;
-  add(false, sums.count - sums.second_count, share.count - to_second);
+  const std::uint32_t to_second = paired ? min((sums.count + request.count) / 2 - sums.second_count, request.count) : 0;
+  add(false, sums.count - sums.second_count, request.count - to_second);
   add(true, sums.second_count, to_second);
 }
 
@@ -69,12 +69,12 @@ void FilmAccumulator::trace_tile(const IntegratorSettings& integrator, Purpose p
   Worker& worker = workers_.local();
   worker.ranges.clear();
   std::uint64_t samples = 0;
-  for (const PixelSamples& share : tile) {
-    if (purpose == Purpose::kEdges && film_.pixels[share.pixel].count == 1) {
-      for_each_array(film_, [&](auto& records) { records[share.pixel] = {}; });
+  for (const PixelSamples& request : tile) {
+    if (purpose == Purpose::kEdges && film_.pixels[request.pixel].count == 1) {
+      for_each_array(film_, [&](auto& records) { records[request.pixel] = {}; });
     }
-    add_ranges(share, worker.ranges);
-    samples += share.count;
+    add_ranges(request, worker.ranges);
+    samples += request.count;
   }
   count({samples, worker.tracer->trace(integrator, worker.ranges, film_)});
 }

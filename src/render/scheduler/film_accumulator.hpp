@@ -13,8 +13,8 @@
 
 namespace sfumato {
 
-/// Which pixels share their samples between two independent patterns. The two halves' difference gives the error,
-/// where the spread of single samples would overstate it; but two patterns converge more slowly than one.
+/// Which pixels divide their samples between two independent sequences. The difference between the halves gives the
+/// error, which the variance of single samples would overstate; but two sequences converge more slowly than one.
 enum class Pairing : std::uint8_t { kNone, kSome, kAll };
 
 /// Calls `visit` on each of the film's arrays that has a record for every pixel.
@@ -25,7 +25,7 @@ void for_each_array(AnyFilm& film, Visit visit) {
   if (!film.catches.empty()) visit(film.catches);
 }
 
-/// A film that takes samples unit by unit, on all threads. The same units give the same bits on any number of them.
+/// A film that takes samples tile by tile, on all threads. The same tiles give the same bits on any number of them.
 class FilmAccumulator {
  public:
   struct Options {
@@ -37,11 +37,11 @@ class FilmAccumulator {
   /// `scene` and `integrator` must outlive it.
   FilmAccumulator(const SceneView& scene, const Isa& isa, const IntegratorSettings& integrator, const Options& options);
 
-  /// Takes units until none is left, or `carry_on` says no. That is asked between units, by one thread at a time.
-  /// Every unit that was taken is whole on return.
+  /// Takes tiles until none is left, or `carry_on` says no. That is asked between tiles, by one thread at a time.
+  /// Every tile that was taken is whole on return.
   void trace(const RoundParameters& parameters, TileQueue& tiles, const std::function<bool()>& carry_on);
 
-  /// The whole of a round.
+  /// Traces the whole of a round.
   void trace(const Round& round);
 
   /// Forgets all samples and rays.
@@ -50,7 +50,8 @@ class FilmAccumulator {
   /// Counts the rays of samples that came into the film from elsewhere.
   void count(const RayCount& more);
 
-  /// Counts the rays of that many scouts. Tracing does not, since each process and each sitting sends the same ones.
+  /// Trains with this budget, and counts the rays that it took. trace() does not count them, since every rank and every
+  /// resumed run traces the same training paths again.
   void count_training_rays(const TrainingBudget& budget);
 
   [[nodiscard]] Film& film() { return film_; }
@@ -66,7 +67,7 @@ class FilmAccumulator {
 
   GuidingTrainer& trainer(const TrainingBudget& budget);
   void trace_tile(const IntegratorSettings& integrator, Purpose purpose, std::span<const PixelSamples> tile);
-  void add_ranges(const PixelSamples& share, std::vector<SampleRange>& ranges) const;
+  void add_ranges(const PixelSamples& request, std::vector<SampleRange>& ranges) const;
 
   const SceneView& scene_;
   const IntegratorSettings& integrator_;

@@ -1,4 +1,4 @@
-// What the policy (scheduler.hpp) asks of the mechanism (exposure.hpp).
+// A round is what the AdaptiveScheduler asks the FilmAccumulator to trace: a number of samples for each pixel.
 #pragma once
 
 #include <cstdint>
@@ -6,17 +6,17 @@
 
 namespace sfumato {
 
-enum class Purpose : std::uint32_t {  // NOLINT(performance-enum-size): Manner is stored, and must have no padding
+enum class Purpose : std::uint32_t {  // NOLINT(performance-enum-size): checkpoints store it, with no padding
   kPicture,
   kPilot,    ///< Also measures what each pixel costs.
   kCentres,  ///< Rays go through the centres of their pixels.
-  kEdges,    ///< A pixel that has only one ray drops it, and starts its pattern again.
+  kEdges,    ///< A pixel that has only one ray drops it, and starts its sequence again.
 };
 
 /// With the scene and the seed, it fixes what guiding and the radiance cache learn.
 struct TrainingBudget {
   std::uint32_t paths = 0;      ///< 0 for no training.
-  float samples_per_pixel = 0;  ///< That the picture was then expected to get.
+  float samples_per_pixel = 0;  ///< What the picture was expected to get, when training was planned.
 };
 
 /// How a round's samples are traced. Checkpoints hold its bytes, so new fields go last.

@@ -25,7 +25,7 @@ Motion operator*(Motion motion, const Transform& inner) {
 }
 
 /// An axis that reverses between two steps has no length at some moment between them. This moves that off the round
-/// times that rays take, such as the middle of the shutter, since Embree cannot invert the map there.
+/// times that rays take, such as the middle of the shutter, since the map has no inverse there.
 void skew_reversals(Motion& motion) {
   for (std::size_t i = 1; i < motion.size(); ++i) {
     for (const auto axis : {&Transform::x, &Transform::y, &Transform::z}) {
