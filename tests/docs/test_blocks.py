@@ -22,7 +22,7 @@ from stand_ins import write_stand_ins
 
 # These build, install, or need other machines.
 ELSEWHERE = re.compile(r"^(\./dev|pip|ssh|mpirun|srun) .*", re.MULTILINE)
-ONLY_SHOWN = {"", "text", "json", "cmake"}
+ONLY_SHOWN = {"", "text", "json", "cmake", "mermaid"}
 
 SHRUNK = Path(__file__).with_name("shrunk")
 
