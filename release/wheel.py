@@ -1,6 +1,6 @@
 """Puts the module, the programs and all that they load into the package. CMake runs this as it installs.
 
-Other wheels in the same process bring their own libstdc++, oneTBB or Embree, and the loader joins libraries and
+Other wheels in the same process bring their own libstdc++ or oneTBB, and the loader joins libraries and
 symbols by name alone. An older libstdc++ would then stop the import, two would share some of their state and crash,
 and a shared oneTBB could not be ended before a fork. So the copies get names of their own, as do their symbols.
 """
