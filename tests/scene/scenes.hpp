@@ -1,4 +1,4 @@
-// Small scenes, and reading a shot as the renderer does.
+// Small scenes, and reading a posed scene as the renderer does.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -38,7 +38,7 @@ inline ResolvedScene stage(const Scene& scene) {
   return resolve_scene(scene, [](const Diagnostic& warning) { ADD_FAILURE() << warning.problem; });
 }
 
-/// Keeps the staged scene that its shot points into.
+/// Keeps the resolved scene that its posed scene points into.
 struct Posed {
   explicit Posed(const Scene& scene, int frame = 0)
       : resolved(stage(scene)), posed_scene(pose_scene(resolved.scene, frame)) {}
