@@ -18,7 +18,7 @@ namespace {
 
 using Queries = std::vector<RayQuery<float>>;
 
-constexpr int kPixels = 160 * 90, kSamples = 16, kBounces = 3, kRepeats = 3;
+constexpr int kPixels = 160 * 90, kSamples = 16, kBounces = 3, kRepeats = 5;
 constexpr double kRaysOfDefaultPicture = 1e8;
 
 std::array<Vec3<float>, 3> corners_of(const SceneView& scene, std::uint32_t surface, std::size_t primitive) {
@@ -157,10 +157,7 @@ void race(const std::filesystem::path& file, const Isa& isa) {
   PosedScene posed = pose_scene(resolved.scene, 0);
   posed.shapes.clear();
   SceneCompiler compiler;
-  const auto T0 = std::chrono::steady_clock::now();
   const SceneView scene = compiler.compile(posed, Method::kPath, {isa.lanes, kRaysOfDefaultPicture});
-  fmt::print("{:.0f} ms {:.1f} MB ", std::chrono::duration<double>(std::chrono::steady_clock::now() - T0).count() * 1e3,
-             (scene.accel.flat.node_stride + scene.accel.flat.leaf_stride) * 4e-6);  // TEMP
   const Embree embree{scene, posed, isa};
   const std::array<Queries, 3> rays = path_rays(scene, ray_probe(isa.name));
 

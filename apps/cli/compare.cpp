@@ -6,7 +6,6 @@
 #include "commands.hpp"
 #include "sfumato/json.hpp"
 #include "sfumato/output.hpp"
-#include "sfumato/provenance.hpp"
 
 namespace sfumato::cli {
 

@@ -10,7 +10,6 @@
 #include "inspect.hpp"
 #include "interrupt.hpp"
 #include "sfumato/output.hpp"
-#include "sfumato/provenance.hpp"
 
 namespace sfumato::cli {
 namespace {

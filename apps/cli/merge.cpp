@@ -6,7 +6,7 @@
 #include "attempts.hpp"
 #include "cli/output/output_guard.hpp"
 #include "commands.hpp"
-#include "sfumato/provenance.hpp"
+#include "sfumato/output.hpp"
 
 namespace sfumato::cli {
 

@@ -8,7 +8,6 @@
 #include "commands.hpp"
 #include "sfumato/names.hpp"
 #include "sfumato/output.hpp"
-#include "sfumato/provenance.hpp"
 
 namespace sfumato::cli {
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-#include "sfumato/interrupt.hpp"
+#include "sfumato/error.hpp"
 
 namespace sfumato::cli {
 

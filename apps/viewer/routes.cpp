@@ -11,7 +11,6 @@
 #include "describe.hpp"
 #include "sfumato/output.hpp"
 #include "sfumato/pattern.hpp"
-#include "sfumato/provenance.hpp"
 
 namespace sfumato::viewer {
 namespace {

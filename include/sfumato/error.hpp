@@ -42,4 +42,11 @@ using WarningHandler = std::function<void(const Diagnostic&)>;
 /// The default handler: prints to standard error.
 void print_warning(const Diagnostic& warning);
 
+/// Asked often while files are read and while a scene is posed and built, from several threads at once. It must be
+/// quick, and must not throw. Returning false makes the call throw Interrupted.
+using CarryOn = std::function<bool()>;
+
+/// Unwinds work that the caller asked to stop. It is not a fault, so handlers of std::exception let it pass.
+struct Interrupted {};
+
 }  // namespace sfumato

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "sfumato/error.hpp"
-#include "sfumato/interrupt.hpp"
 #include "sfumato/scene.hpp"
 
 namespace sfumato {

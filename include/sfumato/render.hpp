@@ -12,7 +12,6 @@
 
 #include "sfumato/error.hpp"
 #include "sfumato/image.hpp"
-#include "sfumato/interrupt.hpp"
 #include "sfumato/long_render.hpp"
 #include "sfumato/passes.hpp"
 #include "sfumato/scene.hpp"

@@ -5,18 +5,17 @@
 #include <cmath>
 
 #include "guiding/partition.hpp"
-#include "util/tune.hpp"
 
 namespace sfumato {
 namespace {
 
 /// A typical cell gets this times the cube root of all samples, so that cells both shrink and fill as the budget grows.
-const double kSamplesPerCellScale = TUNE("CELL", 1.0);
-const std::uint32_t kMinSamplesInCell = TUNE("MINS", 8);
+constexpr double kSamplesPerCellScale = 0.8;
+constexpr std::uint32_t kMinSamplesInCell = 6;
 
 /// RadianceCache::min_footprint at this many samples a pixel. The bias falls with its square, so it grows with their
 /// fourth root to keep pace with the noise.
-const double kMinFootprint = TUNE("FOOT", 2.0);
+constexpr double kMinFootprint = 1.5;
 constexpr double kSamplesOfMinFootprint = 64;
 
 constexpr float kMaxCellsInRadius = 2000;
@@ -96,16 +95,6 @@ RadianceCache CacheBuilder::finish(double samples_per_pixel) const {
   for (const Cell& cell : cells_) {
     if (cell.count >= kMinSamplesInCell && !cell.is_divided && std::isfinite(mean(cell.sums.front())))
       kept.push_back(&cell);
-  }
-  if (getenv("DBG")) {
-    double all = 0, div = 0, ok = 0;
-    for (const Cell& c : cells_) {
-      all += c.count;
-      div += c.is_divided ? c.count : 0;
-    }
-    for (auto* c : kept) ok += c->count;
-    fprintf(stderr, "cache: size %g radius %g cells %zu kept %zu samples %g divided %.2f ok %.2f\n", grid_.cell_size,
-            grid_.radius, cells_.size(), kept.size(), all, div / all, ok / all);
   }
   RadianceCache cache{.grid = grid_,
                       .min_footprint = static_cast<float>(

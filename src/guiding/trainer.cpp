@@ -8,7 +8,6 @@
 #include <numeric>
 
 #include "guiding/partition.hpp"
-#include "util/tune.hpp"
 
 namespace sfumato {
 namespace {
@@ -21,15 +20,18 @@ constexpr std::uint32_t kPathsPerBatch = kPathsPerPixel * kPixelsPerBatch;
 /// to kLastCachePass fill the radiance cache. The later ones end in it, and so are cheap and have little noise.
 constexpr std::array<std::uint32_t, 6> kPartsOfPass{1, 3, 4, 6, 8, 10};
 constexpr std::uint32_t kParts = 32;
-const std::uint32_t kLastCachePass = TUNE("CPASS", 2);
+constexpr std::uint32_t kLastCachePass = 3;
 static_assert(GuidingTrainer::kMinPaths >= kParts * kPathsPerBatch);
 
 /// More guiding cells follow the light more closely, but each learns from fewer paths.
-const float kCellsPerRootOfPaths = TUNE("GCELL", 0.45f);
+constexpr float kCellsPerRootOfPaths = 0.45f;
 
 /// The cache repays its cost if a path has at least this many rough vertices after its first.
-const double kMinLaterVertices = TUNE("LATER", 0.8);
+constexpr double kMinLaterVertices = 0.8;
 constexpr std::uint32_t kMinBouncesToCache = 3;
+
+/// With the cache, the picture's paths end early. So later vertices count this little toward where guiding cells go.
+constexpr float kWeightOfLaterVertex = 0.2f;
 
 /// A vertex is a sample for the cache only if its path may go on for all the picture's bounces, so training allows
 /// more.
@@ -82,13 +84,11 @@ void GuidingTrainer::end_pass() {
         std::ranges::count_if(positions, [](const PositionSample& sample) { return sample.depth > 0; });
     const bool caches = options_.may_cache && options_.bounces >= kMinBouncesToCache &&
                         double(later_vertices) > kMinLaterVertices * double(camera_rays_);
-    if (getenv("DBG")) fprintf(stderr, "paths %u later %g\n", options_.paths, double(later_vertices) / camera_rays_);
     if (caches) {
       const auto passes = std::span{kPartsOfPass}.subspan(1, kLastCachePass);
       cache_builder_.emplace(positions, std::accumulate(passes.begin(), passes.end(), 0.0) / kPartsOfPass[0],
                              scene_.has_moving_contents);
-      // The picture's paths will end early, so guiding matters most near the camera.
-      for (PositionSample& sample : positions) sample.throughput *= sample.depth > 0 ? TUNE("DEEP", 0.2f) : 1;
+      for (PositionSample& sample : positions) sample.throughput *= sample.depth > 0 ? kWeightOfLaterVertex : 1;
     }
     Partition cells = partition(positions, to_uint(kCellsPerRootOfPaths * sqrt(to_float(options_.paths))));
     field_.grid = cells.grid;
@@ -97,7 +97,6 @@ void GuidingTrainer::end_pass() {
   }
   if (statistics_) statistics_->fit(field_);
   if (pass_ == 1 && !statistics_->promises_gain(field_)) statistics_.reset();
-  if (getenv("DBG") && pass_ == 1) fprintf(stderr, "guided %d\n", statistics_.has_value());
   if (pass_ == kLastCachePass && cache_builder_) {
     cache_ = cache_builder_->finish(options_.samples_per_pixel);
     cache_builder_.reset();

@@ -53,7 +53,6 @@ class GuidingTrainer {
   /// Leaves out what would cost more time than it saves.
   [[nodiscard]] LearnedLight learned() const { return {statistics_ ? &field_ : nullptr, cache_ ? &*cache_ : nullptr}; }
 
-  [[nodiscard]] std::uint32_t paths() const { return options_.paths; }
   [[nodiscard]] std::uint64_t camera_rays() const { return camera_rays_; }
   [[nodiscard]] std::uint64_t rays() const { return rays_; }
 

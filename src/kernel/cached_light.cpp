@@ -1,14 +1,13 @@
 // Paths that have spread widely take their diffuse light from the radiance cache. Only the other lobes, if there are
 // any, are then left to trace, and Russian roulette ends most of those paths here.
 #include "kernel/surface.hpp"
-#include "util/tune.hpp"
 
 namespace sfumato {
 inline namespace SFUMATO_ISA {
 namespace {
 
 /// A path's chance to go on, over its throughput times the albedo of the lobes that are left.
-#define kGlossySurvivalBoost TUNE("GS", 4.f)
+constexpr float kSurvivalOverAlbedo = 4;
 
 void add_cached_light(Wavefront& wave, const RadianceCache& cache, PathHit<Pack>& hit, PackMask active) {
   PathState<Pack>& path = hit.path;
@@ -26,7 +25,7 @@ void add_cached_light(Wavefront& wave, const RadianceCache& cache, PathHit<Pack>
     wave.add_cost(path.slot, 0U, active && found);
 
     const Pack glossy = (bsdf.albedo.microfacet + bsdf.albedo.coat) * max_part(path.throughput) * path.split_count;
-    const Pack survival = select(found, min(kGlossySurvivalBoost * glossy, 1.f), 1.f);
+    const Pack survival = select(found, min(kSurvivalOverAlbedo * glossy, 1.f), 1.f);
     active = active && wave.integrator->sampler.number(path.id, Dimension::kLobe, path.depth) < survival;
     path.throughput = path.throughput / survival;
     path.flags = select(found, path.flags | path_flag::kDiffuseIsCached, path.flags);

@@ -55,7 +55,7 @@ void apply_textures(const SceneView& scene, const PerLane<const CompiledMaterial
                     const SurfacePoint& point, MaterialPoint& material) {
   PerLane<std::uint32_t> counts;
   for (int lane = 0; lane < kLanes; ++lane) counts[lane] = materials[lane]->texture_count;
-  std::array<TextureLookups, kMostTextures> all_lookups;
+  std::array<TextureLookups, kMaxTextures> all_lookups;
   std::uint32_t size = 0;
   for (; any(UintPack{size} < load(counts.data())); ++size) {
     TextureLookups& lookups = all_lookups[size];

@@ -140,7 +140,7 @@ inline void prefetch_footprint(const TextureView& texture, const BilinearFootpri
   }
 }
 
-/// RGBA. There are no mip maps: rays spread over the pixel do the filtering.
+/// The bilinear blend of the four texels, as RGBA. There are no mip maps: rays spread over the pixel do the filtering.
 inline Float4 blend_footprint(const TextureView& texture, const BilinearFootprint<float>& footprint) {
   return with_precision(texture,
                         [&](auto precision) { return blend_texels<precision>(texture, footprint.x, footprint.y); });

@@ -7,7 +7,7 @@
 #include <functional>
 #include <optional>
 
-#include "sfumato/interrupt.hpp"
+#include "sfumato/error.hpp"
 
 namespace sfumato {
 

@@ -2,7 +2,7 @@
 #include <sys/xattr.h>
 
 #include "cli/long_program.hpp"
-#include "sfumato/provenance.hpp"
+#include "sfumato/output.hpp"
 
 namespace sfumato::test {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <system_error>
 
-#include "sfumato/provenance.hpp"
+#include "sfumato/output.hpp"
 
 namespace sfumato::cli {
 namespace {

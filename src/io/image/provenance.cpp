@@ -1,4 +1,3 @@
-#include "sfumato/provenance.hpp"
 
 #include <string>
 #include <string_view>

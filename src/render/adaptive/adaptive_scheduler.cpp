@@ -6,35 +6,35 @@
 #include "render/adaptive/allocate.hpp"
 #include "render/adaptive/edge_map.hpp"
 #include "render/adaptive/error_map.hpp"
-#include "util/tune.hpp"
 
 namespace sfumato {
 namespace {
 
 constexpr double kGrowth = 3;
-constexpr double kPilotShare = 0.3;
+constexpr double kPilotFraction = 0.3;
 /// Fewer samples a pixel than this say nothing of the noise.
-constexpr double kLeastToForesee = 2;
+constexpr double kMinSamplesToForesee = 2;
 /// The squared error falls at most this fast with the samples. Rounds that count on it fall short, and never overshoot.
 constexpr double kBestConvergence = 1.5;
-/// With fewer samples a pixel than this, the pilot leaves no room for scouts.
+/// With fewer samples a pixel than this, the pilot leaves no room for training paths.
 constexpr double kMinSamplesToTrain = 4;
-/// From this many on, each pixel gets one before the scouts set out, so that there is soon a picture to stop at.
+/// From this many samples a pixel on, each pixel gets one before training, so that there is soon a picture to stop at.
 constexpr double kLongRender = 512;
 /// Samples a pixel that end a render whose noise target is out of reach.
-constexpr double kMostSamples = 1 << 20;
+constexpr double kMaxSamples = 1 << 20;
 /// Even rounds start small and grow, so that a render which is stopped early has a whole picture.
 constexpr double kFirstEvenSamples = 16;
 constexpr double kEvenGrowth = 8;
 
 double pilot_for(double expected_samples) {
-  return expected_samples < 4 ? 1 : max(std::exp2(std::round(std::log2(expected_samples * kPilotShare))), 2);
+  return expected_samples < 4 ? 1 : max(std::exp2(std::round(std::log2(expected_samples * kPilotFraction))), 2);
 }
 
-/// What a survey gains levels off, so a long render gives it a smaller share.
+/// The gain from training levels off, so a long render spends a smaller fraction of its rays on it.
 std::uint32_t training_paths_for(double camera_rays) {
-  const double paths =
-      std::min({TUNE("TF", 0.1) * camera_rays, TUNE("TS", 250) * sqrt(camera_rays), double{GuidingTrainer::kMaxPaths}});
+  constexpr double kMaxFraction = 0.1, kPathsPerRootOfRays = 250;
+  const double paths = std::min(
+      {kMaxFraction * camera_rays, kPathsPerRootOfRays * sqrt(camera_rays), double{GuidingTrainer::kMaxPaths}});
   return paths < GuidingTrainer::kMinPaths ? 0 : static_cast<std::uint32_t>(paths);
 }
 
@@ -70,9 +70,9 @@ std::optional<Round> AdaptiveScheduler::fill_toward(double samples, Purpose purp
 std::optional<double> AdaptiveScheduler::next_goal(double seconds) {
   const Budget& budget = options_.budget;
   const double done = samples_so_far();
-  double end = budget.samples.value_or(kMostSamples);
+  double end = budget.samples.value_or(kMaxSamples);
   double goal = end;
-  if (budget.noise && done >= kLeastToForesee) {
+  if (budget.noise && done >= kMinSamplesToForesee) {
     const double excess =
         square(estimate_noise(accumulator_.film(), options_.display).value_or(kInfinity) / *budget.noise);
     if (excess <= 1.06 && done >= 0.99 * budget.least_samples) return std::nullopt;
@@ -84,7 +84,7 @@ std::optional<double> AdaptiveScheduler::next_goal(double seconds) {
     goal = max(goal, budget.least_samples);
   }
   if (budget.seconds) {
-    // The pace is only foreseen, so the last round is a small one.
+    // The speed is only an estimate, so the last round is a small one.
     const double in_time = done * *budget.seconds / seconds;
     if (in_time < done * 1.02) return std::nullopt;
     end = min(end, in_time);
@@ -99,7 +99,8 @@ void AdaptiveScheduler::plan_training(double expected_samples) {
   if (expected_samples < max(kMinSamplesToTrain, 2 * samples_so_far())) return;
   const std::uint32_t training_paths =
       training_paths_for(expected_samples * static_cast<double>(accumulator_.pixels()));
-  if (training_paths <= 3 * plan.training_paths) return;
+  // Training has a limit, but the cache must go on serving fewer rays as the samples grow.
+  if (training_paths <= 3 * plan.training_paths && expected_samples <= 16 * plan.samples_at_training) return;
   plan.training_paths = training_paths;
   plan.samples_at_training = expected_samples;
 }
@@ -117,7 +118,7 @@ std::optional<Round> AdaptiveScheduler::next_by_error(double seconds) {
   const std::optional<double> goal = fewest == 0 ? 1 : next_goal(seconds);
   if (!goal) return std::nullopt;
   if (fewest == 0 && plan.expected_samples >= kLongRender && is_sure()) return fill_toward(1, Purpose::kPilot);
-  if (is_sure() || fewest >= kLeastToForesee) {
+  if (is_sure() || fewest >= kMinSamplesToForesee) {
     plan_training(plan.expected_samples);
   } else if (!budget().seconds) {
     plan_training(min(budget().least_samples, plan.expected_samples));
@@ -157,7 +158,7 @@ std::optional<Round> AdaptiveScheduler::next_at_edges() {
 }
 
 std::optional<Round> AdaptiveScheduler::next(double seconds) {
-  if (plan.expected_samples == 0) plan.expected_samples = budget().samples.value_or(kMostSamples);
+  if (plan.expected_samples == 0) plan.expected_samples = budget().samples.value_or(kMaxSamples);
   if (options_.adaptive == Adaptive::kEdges) return next_at_edges();
   return options_.adaptive == Adaptive::kAuto ? next_by_error(seconds) : next_even(seconds);
 }

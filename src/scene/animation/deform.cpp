@@ -19,7 +19,7 @@ int count_morph_steps(const Rig& rig, int node) {
   const std::size_t targets = rig.morph_weights(node, rig.interval().open).size();
   for (std::size_t i = 0; i < targets; ++i) {
     const auto as_slide = [&](double time) { return Transform::translation({rig.morph_weights(node, time)[i], 0, 0}); };
-    count = max(count, count_steps({as_slide, rig.morph_keys(node)}, rig.interval(), kMostDeformationSteps));
+    count = max(count, count_steps({as_slide, rig.morph_keys(node)}, rig.interval(), kMaxDeformationSteps));
   }
   return count;
 }
@@ -31,7 +31,7 @@ int count_skin_steps(const Rig& rig, const Skin& skin) {
   for (const int joint : skin.joints) {
     MotionPath path = rig.path(joint);
     path.size = length(skeleton.size());
-    count = max(count, count_steps(path, rig.interval(), kMostDeformationSteps));
+    count = max(count, count_steps(path, rig.interval(), kMaxDeformationSteps));
   }
   return count;
 }

@@ -99,7 +99,7 @@ double time_of_step(const TimeInterval& interval, int step, int count) {
 }
 
 Motion resample(const MotionPath& path, const TimeInterval& interval) {
-  return fit_steps(path, interval, kMostMotionSteps);
+  return fit_steps(path, interval, kMaxMotionSteps);
 }
 
 }  // namespace sfumato

@@ -1,8 +1,0 @@
-#pragma once
-#include <cstdio>
-#include <cstdlib>
-#define TUNE(name, value)                                             \
-  ([] {                                                               \
-    static const float v = getenv(name) ? atof(getenv(name)) : value; \
-    return v;                                                         \
-  }())
