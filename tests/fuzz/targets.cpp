@@ -1,5 +1,6 @@
 #include "fuzz/targets.hpp"
 
+#include "compile/scene_compiler.hpp"
 #include "distributed/bytes.hpp"
 #include "distributed/checkpoint.hpp"
 #include "film/resolve.hpp"

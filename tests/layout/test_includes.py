@@ -12,8 +12,6 @@ ORDER = re.findall(r"^\| `((?:include|src|apps|python)/[\w/]*)` \|", (ROOT / "do
 ALLOWED = {("apps/importer/", "io/assimp/imported.hpp")}
 
 MAX_FILES = 30
-# Users include the public headers by name, so those cannot move into subfolders. They must not grow in number.
-MAX_FILES_IN = {PUBLIC: 32}
 
 
 def folder_of(path):
@@ -34,7 +32,7 @@ def faults_in(path, text):
 
 def crowded(paths):
     counts = Counter(path.rpartition("/")[0] + "/" for path in paths)
-    return {folder: count for folder, count in counts.items() if count > MAX_FILES_IN.get(folder, MAX_FILES)}
+    return {folder: count for folder, count in counts.items() if count > MAX_FILES}
 
 
 def test_a_folder_includes_only_those_above_it():

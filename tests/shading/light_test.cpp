@@ -45,6 +45,11 @@ SphereHistogram::Density even_on_ceiling(float area, bool (*covers)(float x, flo
       [=](const Vec3<float>& w) { return w.z > 0 && covers(w.x / w.z, w.y / w.z) ? 1 / (area * w.z * w.z * w.z) : 0; };
 }
 
+/// The same for directions that are spread evenly over the solid angle of that part.
+SphereHistogram::Density even_toward_ceiling(double solid_angle, bool (*covers)(float x, float y)) {
+  return [=](const Vec3<float>& w) { return w.z > 0 && covers(w.x / w.z, w.y / w.z) ? 1 / solid_angle : 0; };
+}
+
 SphereHistogram::Density even_in_cone(const Vec3<float>& axis, float cosine) {
   return [=](const Vec3<float>& w) { return dot(w, axis) > cosine ? 1 / (2 * kPi * (1 - cosine)) : 0; };
 }
@@ -66,7 +71,30 @@ TEST(Light, Rectangle) {
   };
   EXPECT_NEAR(irradiance(light), from_polygon({{-0.5f, -0.5f, 1}, {1.5f, -0.5f, 1}, {1.5f, 0.5f, 1}, {-0.5f, 0.5f, 1}}),
               1e-3);
-  expect_density(light, even_on_ceiling(2, [](float x, float y) { return abs(x - 0.5f) < 1 && abs(y) < 0.5f; }));
+  const auto to_corner = [](double x, double y) { return std::atan(x * y / std::sqrt(1 + x * x + y * y)); };
+  const double solid_angle = 2 * (to_corner(1.5, 0.5) + to_corner(0.5, 0.5));
+  expect_density(light,
+                 even_toward_ceiling(solid_angle, [](float x, float y) { return abs(x - 0.5f) < 1 && abs(y) < 0.5f; }));
+}
+
+TEST(Light, ASmallRectangleIsSampledByArea) {
+  const auto light = [](const Vec2<float>& u) {
+    return flat_light(overhead({2, 0, 1}, 0.4f, 0.4f), false, false, kOrigin).sample(u);
+  };
+  EXPECT_NEAR(irradiance(light), from_polygon({{1.6f, -0.4f, 1}, {2.4f, -0.4f, 1}, {2.4f, 0.4f, 1}, {1.6f, 0.4f, 1}}),
+              1e-5);
+  expect_density(light, even_on_ceiling(0.64f, [](float x, float y) { return abs(x - 2) < 0.4f && abs(y) < 0.4f; }));
+}
+
+/// Half the face of a cube about the origin, and so a twelfth of all directions.
+TEST(Light, Triangle) {
+  const FlatLight<float> triangle{{-1, -1, 1}, {2, 0, 0}, {0, 2, 0}, {0, 0, -2}, true, false, false};
+  const auto light = [&](const Vec2<float>& u) { return triangle.sample(u); };
+  EXPECT_NEAR(irradiance(light), from_polygon({{-1, -1, 1}, {1, -1, 1}, {-1, 1, 1}}), 1e-3);
+  expect_density(light, even_toward_ceiling(kPi / 3, [](float x, float y) { return x > -1 && y > -1 && x + y < 0; }));
+  const Sample sample = light({0.3f, 0.8f});
+  EXPECT_NEAR(sample.wi.z * sample.distance, 1, 1e-6);
+  EXPECT_EQ(triangle.pdf(sample.wi * sample.distance), sample.pdf);
 }
 
 TEST(Light, Disk) {

@@ -72,7 +72,7 @@ void probe_patterns(const Trial<F>& trial, Note note) {
   for (const Sampler sampler :
        {Sampler::kSobol, Sampler::kRandom, Sampler::kJitter, Sampler::kGrid, Sampler::kPoisson}) {
     const PixelSampler pattern{sampler};
-    const Vec2<F> point = pattern.point(trial.id, Dimension::kLight, 2);
+    const Vec2<F> point = pattern.point(trial.id, Dimension::kLight, trial.id.seed & 7U);
     note(pattern.is_progressive() ? "exact patterns" : "patterns", point.x, point.y,
          pattern.number(trial.id, Dimension::kTime));
   }

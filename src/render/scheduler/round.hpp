@@ -17,6 +17,8 @@ enum class Purpose : std::uint32_t {  // NOLINT(performance-enum-size): checkpoi
 struct TrainingBudget {
   std::uint32_t paths = 0;      ///< 0 for no training.
   float samples_per_pixel = 0;  ///< What the picture was expected to get, when training was planned.
+
+  bool operator==(const TrainingBudget&) const = default;
 };
 
 /// How a round's samples are traced. Checkpoints hold its bytes, so new fields go last.
