@@ -18,6 +18,9 @@ constexpr std::uint32_t kMinSamplesInCell = 6;
 constexpr double kMinFootprint = 1.5;
 constexpr double kSamplesOfMinFootprint = 64;
 
+/// In cell sizes: high enough to be seen over a bulge of the surface, and low enough that a wall hides it.
+constexpr float kAnchorHeight = 0.2f;
+
 constexpr float kMaxCellsInRadius = 2000;
 constexpr std::size_t kSlotsPerCell = 8;
 
@@ -34,7 +37,13 @@ double fraction_in_company(const CacheGrid& grid, std::span<const PositionSample
   return double(count) / double(max<std::size_t>(keys.size(), 1));
 }
 
+VisibilityProbe probe_between(const Vec3<float>& from, const Vec3<float>& to, float time) {
+  return {{from, normalize(to - from), time}, length(to - from)};
+}
+
 }  // namespace
+
+Vec3<float> CacheBuilder::Cell::anchor() const { return position + normal * (kAnchorHeight * key.cell_size); }
 
 CacheBuilder::CacheBuilder(std::span<const PositionSample> positions, double paths_to_come, bool has_motion) {
   const double samples = double(positions.size()) * paths_to_come;
@@ -56,59 +65,96 @@ CacheBuilder::CacheBuilder(std::span<const PositionSample> positions, double pat
   slots_.resize(std::bit_ceil(static_cast<std::size_t>(32 * samples / per_cell)));
 }
 
-std::uint32_t CacheBuilder::find_or_add(std::uint32_t hash) {
-  for (std::size_t slot = hash >> 1;; ++slot) {
+std::uint32_t CacheBuilder::find_or_add(const IrradianceSample& sample) {
+  const CacheKey<float> key = grid_.key(sample.position, sample.normal, sample.time);
+  for (std::size_t slot = key.hash >> 1;; ++slot) {
     std::uint32_t& cell = slots_[slot & (slots_.size() - 1)];
     if (cell == 0 && 2 * cells_.size() < slots_.size()) {
       cell = cells_.size();
-      cells_.push_back({.hash = hash});
+      cells_.push_back({key, sample.position, sample.normal});
     }
-    if (cell == 0 || cells_[cell].hash == hash) return cell;
+    if (cell == 0 || cells_[cell].key.hash == key.hash) return cell;
   }
 }
 
-std::vector<VisibilityProbe> CacheBuilder::add(std::span<const IrradianceSample> samples) {
+PlacedSamples CacheBuilder::place(std::vector<IrradianceSample> samples) {
+  PlacedSamples placed{std::move(samples)};
+  placed.cells.reserve(placed.samples.size());
+  placed.probes.reserve(placed.samples.size());
+  for (const IrradianceSample& sample : placed.samples) {
+    placed.cells.push_back(find_or_add(sample));
+    placed.probes.push_back(probe_between(sample.position, cells_[placed.cells.back()].anchor(), sample.time));
+  }
+  return placed;
+}
+
+void CacheBuilder::add(const PlacedSamples& placed) {
+  for (std::size_t i = 0; i < placed.samples.size(); ++i) {
+    if (placed.cells[i] >= sums_.size()) sums_.resize(placed.cells[i] + 1);
+    if (placed.is_blocked[i]) continue;
+    CellSums& sums = sums_[placed.cells[i]];
+    for (std::uint32_t depth = 0; depth < kCachedDepths; ++depth)
+      sums.radiance[depth] += placed.samples[i].radiance[depth];
+    ++sums.count;
+  }
+}
+
+std::vector<bool> CacheBuilder::find_open_cells(std::span<const std::uint32_t> numbers,
+                                                const TraceProbes& trace_probes) const {
+  std::vector<bool> is_open(numbers.size(), grid_.time_bins == 0);
+  if (grid_.time_bins > 0) return is_open;
+
+  // A wall that crosses the plane within the cube hides at least one of the cube's corners, as projected onto the
+  // plane.
+  constexpr std::size_t kCorners = 8;
   std::vector<VisibilityProbe> probes;
-  probes.reserve(samples.size());
-  for (const IrradianceSample& sample : samples) {
-    const std::uint32_t number = find_or_add(grid_.key(sample.position, sample.normal, sample.time).hash);
-    if (number == 0) continue;
-    Cell& cell = cells_[number];
-    for (std::uint32_t depth = 0; depth < kCachedDepths; ++depth) cell.sums[depth] += sample.radiance[depth];
-    if (cell.count++ == 0) {
-      cell.first_position = sample.position;
-      cell.first_normal = sample.normal;
-      continue;
+  for (const std::uint32_t number : numbers) {
+    const Cell& cell = cells_[number];
+    const Vec3<float> place = (cell.position - grid_.centre) / cell.key.cell_size + splat(CacheGrid::kOrigin);
+    for (std::uint32_t corner = 0; corner < kCorners; ++corner) {
+      // The corners are moved out a little, since `place` is rounded.
+      const auto to_face = [&](float along, std::uint32_t bit) {
+        return floor(along) - along + (has(corner, bit) ? 1.01f : -0.01f);
+      };
+      const Vec3<float> way =
+          Vec3<float>{to_face(place.x, 1), to_face(place.y, 2), to_face(place.z, 4)} * cell.key.cell_size;
+      const Vec3<float> on_plane = cell.position + way - cell.normal * dot(way, cell.normal);
+      probes.push_back(probe_between(cell.anchor(), mix(on_plane, cell.anchor(), 1e-3f), 0));
     }
-    // The ends are raised as far as a surface with these two normals would bulge between them.
-    const Vec3<float> between = cell.first_position - sample.position;
-    const float rise = max(dot(cell.first_normal - sample.normal, between), 0) * 0.5f;
-    const Vec3<float> from = sample.position + sample.normal * rise,
-                      way = between + (cell.first_normal - sample.normal) * rise;
-    probes.push_back({{from, normalize(way), sample.time}, length(way), number});
   }
-  return probes;
+  const std::vector<bool> is_blocked = trace_probes(probes);
+  for (std::size_t i = 0; i < probes.size(); ++i) {
+    if (is_blocked[i]) is_open[i / kCorners] = false;
+  }
+  return is_open;
 }
 
-RadianceCache CacheBuilder::finish(double samples_per_pixel) const {
-  std::vector<const Cell*> kept{&cells_.front()};
-  for (const Cell& cell : cells_) {
-    if (cell.count >= kMinSamplesInCell && !cell.is_divided && std::isfinite(mean(cell.sums.front())))
-      kept.push_back(&cell);
+RadianceCache CacheBuilder::finish(double samples_per_pixel, const TraceProbes& trace_probes) const {
+  std::vector<std::uint32_t> kept;
+  for (std::uint32_t number = 1; number < sums_.size(); ++number) {
+    if (sums_[number].count >= kMinSamplesInCell && std::isfinite(mean(sums_[number].radiance.front())))
+      kept.push_back(number);
   }
-  RadianceCache cache{.grid = grid_,
-                      .min_footprint = static_cast<float>(
-                          kMinFootprint * std::pow(max(samples_per_pixel / kSamplesOfMinFootprint, 1), 0.25)),
-                      .slots = std::vector<std::uint32_t>(std::bit_ceil(kSlotsPerCell * kept.size())),
-                      .slot_shift = 32 - std::countr_zero(cache.slots.size()),
-                      .cells = static_cast<std::uint32_t>(kept.size()),
-                      .entries = std::vector<CacheEntry<float>>(kCachedDepths * kept.size())};
-  for (std::uint32_t number = 1; number < kept.size(); ++number) {
-    const Cell& cell = *kept[number];
-    std::uint32_t& slot = cache.slots[cell.hash >> cache.slot_shift];
-    if (kept[slot]->count < cell.count) slot = number;
+  // Where two cells meet in one slot, the later wins.
+  std::ranges::stable_sort(kept, {}, [&](std::uint32_t number) { return sums_[number].count; });
+  const std::vector<bool> is_open = find_open_cells(kept, trace_probes);
+
+  RadianceCache cache;
+  cache.grid = grid_;
+  cache.min_footprint =
+      static_cast<float>(kMinFootprint * std::pow(max(samples_per_pixel / kSamplesOfMinFootprint, 1), 0.25));
+  cache.cells = kept.size() + 1;
+  cache.slots.resize(std::bit_ceil(kSlotsPerCell * cache.cells));
+  cache.slot_shift = 32 - std::countr_zero(cache.slots.size());
+  cache.entries.resize(std::size_t{kCachedDepths} * cache.cells);
+  for (std::uint32_t i = 0; i < kept.size(); ++i) {
+    const Cell& cell = cells_[kept[i]];
+    const CellSums& sums = sums_[kept[i]];
+    cache.slots[cell.key.hash >> cache.slot_shift] = i + 1;
     for (std::uint32_t depth = 0; depth < kCachedDepths; ++depth) {
-      cache.entries[depth * kept.size() + number] = {cell.sums[depth] / to_float(cell.count), cell.hash};
+      cache.entries[depth * cache.cells + i + 1] = {sums.radiance[depth] / to_float(sums.count), cell.key.hash,
+                                                    cell.anchor(),
+                                                    is_open[i] ? kAnchorHeight * cell.key.cell_size : kInfinity};
     }
   }
   return cache;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -8,46 +9,61 @@
 
 namespace sfumato {
 
-/// Asks whether two points of one cell see each other.
+/// Asks whether two points see each other.
 struct VisibilityProbe {
   Ray<float> ray;
   float distance;
-  std::uint32_t cell;
 };
 
-/// Averages training samples into a RadianceCache.
-///
-/// A floor may run under a thin wall, from a lit room into a dark one. So each sample is probed against its cell's
-/// first, and a cell in which any two do not see each other is left out: paths that land there go on.
+/// Returns whether each is blocked.
+using TraceProbes = std::function<std::vector<bool>(std::span<const VisibilityProbe>)>;
+
+/// Training samples on their way into the cache.
+struct PlacedSamples {
+  std::vector<IrradianceSample> samples;
+  std::vector<std::uint32_t> cells{};
+  std::vector<VisibilityProbe> probes{};  ///< From each to its cell's anchor.
+  std::vector<bool> is_blocked{};         ///< For the caller to fill in.
+};
+
+/// Averages training samples into a RadianceCache. One thread may call place() while another calls add().
 class CacheBuilder {
  public:
   /// `positions` are those of some training paths, and `paths_to_come` times as many will give the samples.
   CacheBuilder(std::span<const PositionSample> positions, double paths_to_come, bool has_motion);
 
-  /// Returns the probes to trace.
-  std::vector<VisibilityProbe> add(std::span<const IrradianceSample> samples);
+  /// Finds each sample's cell. The first sample of a cell sets its anchor.
+  PlacedSamples place(std::vector<IrradianceSample> samples);
 
-  /// For the cell of a probe that was blocked.
-  void leave_out(std::uint32_t cell) { cells_[cell].is_divided = true; }
+  void add(const PlacedSamples& placed);
 
   /// For a picture with this many samples a pixel.
-  [[nodiscard]] RadianceCache finish(double samples_per_pixel) const;
+  [[nodiscard]] RadianceCache finish(double samples_per_pixel, const TraceProbes& trace_probes) const;
 
  private:
   struct Cell {
-    std::uint32_t hash = 0;
+    CacheKey<float> key{};
+    Vec3<float> position{}, normal{};  ///< Of its first sample.
+
+    [[nodiscard]] Vec3<float> anchor() const;
+  };
+
+  struct CellSums {
+    std::array<Rgb<float>, kCachedDepths> radiance{};
     std::uint32_t count = 0;
-    Vec3<float> first_position{}, first_normal{};
-    bool is_divided = false;
-    std::array<Rgb<float>, kCachedDepths> sums{};
   };
 
   /// By open addressing. 0 if the table is too full for another.
-  std::uint32_t find_or_add(std::uint32_t hash);
+  std::uint32_t find_or_add(const IrradianceSample& sample);
+
+  /// Whether the plane of each of these cells' first samples sees the anchor, throughout the cell.
+  [[nodiscard]] std::vector<bool> find_open_cells(std::span<const std::uint32_t> numbers,
+                                                  const TraceProbes& trace_probes) const;
 
   CacheGrid grid_;
   std::vector<std::uint32_t> slots_;
   std::vector<Cell> cells_{Cell{}};
+  std::vector<CellSums> sums_;
 };
 
 }  // namespace sfumato

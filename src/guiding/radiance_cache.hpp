@@ -4,6 +4,9 @@
 // This is the renderer's one source of bias: light is averaged over a cell, and a cell's value is itself a mean of
 // samples. Both errors vanish as the budget grows, since cells get smaller, hold more samples, and serve only longer
 // rays.
+//
+// A floor may run under a thin wall, from a lit room into a dark one. So each cell has an anchor just above its
+// surface, and only points that see the anchor give light to the cell or take light from it.
 #pragma once
 
 #include <vector>
@@ -25,6 +28,9 @@ struct CacheKey {
 /// Cubes that are small where the paths are, and double in size with the distance from there. Surfaces in one cube
 /// share a cell only if they face the same way.
 struct CacheGrid {
+  /// The centre's place, in cells. The fraction keeps a floor through the centre off the cells' faces.
+  static constexpr float kOrigin = 16384.37f;
+
   Vec3<float> centre{};
   float radius = 1;     ///< Within this of the centre, cells are smallest.
   float cell_size = 1;  ///< There.
@@ -35,8 +41,7 @@ struct CacheGrid {
     const Vec3<F> offset{position.x - centre.x, position.y - centre.y, position.z - centre.z};
     const Uint<F> exponent = std::bit_cast<Uint<F>>(max(max_part(abs(offset)) * (2 / radius), 1.f)) & 0x7f800000U;
     const F size = std::bit_cast<F>(exponent) * cell_size;
-    // The fraction keeps a floor through the centre off the cells' faces.
-    const auto along = [scale = 1.f / size](F coordinate) { return to_uint(coordinate * scale + 16384.37f); };
+    const auto along = [scale = 1.f / size](F coordinate) { return to_uint(coordinate * scale + kOrigin); };
     const auto facing = [](F part) { return to_uint(part * 1.3f + 1.5f); };
     const Uint<F> rest = exponent | facing(normal.x) | facing(normal.y) << 2 | facing(normal.z) << 4 |
                          to_uint(min(time, kOneBelow) * time_bins) << 6;
@@ -48,6 +53,9 @@ template <class F>
 struct CacheEntry {
   Rgb<F> radiance;  ///< That a white Lambertian surface reflects: the irradiance over pi.
   Uint<F> hash;     ///< Of its cell; 0 in the entry that stands for none.
+  Vec3<F> anchor;
+  /// How far the anchor is above a plane all of which, within the cell, is known to see it. Infinite if there is none.
+  F open_height;
 };
 
 struct RadianceCache {
@@ -64,14 +72,20 @@ struct RadianceCache {
   struct Lookup {
     Rgb<F> radiance;
     Mask<F> found;
+    Vec3<F> anchor;
+    Mask<F> must_see_anchor;  ///< The result holds only if a ray reaches the anchor.
   };
 
-  /// `footprint` is how wide the ray has spread, and `depth` is from 1 to kCachedDepths.
+  /// `normal` is the geometric one, `footprint` is how wide the ray has spread, and `depth` is from 1 to kCachedDepths.
   template <Lanes F>
-  [[nodiscard]] Lookup<F> look_up(const CacheKey<F>& key, F footprint, Uint<F> depth) const {
+  [[nodiscard]] Lookup<F> look_up(const Vec3<F>& position, const Vec3<F>& normal, F time, F footprint,
+                                  Uint<F> depth) const {
+    constexpr float kFlatness = 1e-3f;  // of a cell's size
+    const CacheKey<F> key = grid.key(position, normal, time);
     const CacheEntry<F> entry =
         gather(entries.data(), gather(slots.data(), key.hash >> slot_shift) + (depth - 1U) * cells);
-    return {entry.radiance, entry.hash == key.hash && footprint > min_footprint * key.cell_size};
+    return {entry.radiance, entry.hash == key.hash && footprint > min_footprint * key.cell_size, entry.anchor,
+            abs(dot(entry.anchor - position, normal) - entry.open_height) > kFlatness * key.cell_size};
   }
 };
 

@@ -67,14 +67,12 @@ TrainingSamples GuidingTrainer::trace_batch(std::uint32_t batch) const {
   return samples;
 }
 
-std::vector<VisibilityProbe> GuidingTrainer::add(const TrainingSamples& samples) {
+PlacedSamples GuidingTrainer::add(TrainingSamples samples) {
   positions_.insert(positions_.end(), samples.positions.begin(), samples.positions.end());
   if (statistics_) statistics_->add(samples);
-  std::vector<VisibilityProbe> probes =
-      cache_builder_ ? cache_builder_->add(samples.irradiance) : std::vector<VisibilityProbe>{};
   camera_rays_ += kPathsPerBatch;
-  rays_ += samples.rays + probes.size();
-  return probes;
+  rays_ += samples.rays + samples.irradiance.size();  // each has a probe
+  return cache_builder_ ? cache_builder_->place(std::move(samples.irradiance)) : PlacedSamples{};
 }
 
 void GuidingTrainer::end_pass() {
@@ -98,7 +96,7 @@ void GuidingTrainer::end_pass() {
   if (statistics_) statistics_->fit(field_);
   if (pass_ == 1 && !statistics_->promises_gain(field_)) statistics_.reset();
   if (pass_ == kLastCachePass && cache_builder_) {
-    cache_ = cache_builder_->finish(options_.samples_per_pixel);
+    cache_ = cache_builder_->finish(options_.samples_per_pixel, tracer_.trace_probes);
     cache_builder_.reset();
   }
   pass_ = statistics_ || cache_builder_ ? pass_ + 1 : kPartsOfPass.size();
@@ -107,7 +105,6 @@ void GuidingTrainer::end_pass() {
 
 bool GuidingTrainer::advance(const std::function<bool()>& carry_on) {
   using enum tbb::filter_mode;
-  using Probes = std::vector<VisibilityProbe>;
   constexpr std::uint32_t kBatchesPerQuestion = 4;
   while (pass_ < kPartsOfPass.size()) {
     const std::uint32_t first = next_batch_;
@@ -117,28 +114,22 @@ bool GuidingTrainer::advance(const std::function<bool()>& carry_on) {
       control.stop();
       return 0;
     };
-    const auto divided_cells = [&](const Probes& probes) {
-      const std::vector<bool> is_blocked = tracer_.trace_probes(probes);
-      std::vector<std::uint32_t> cells;
-      for (std::size_t i = 0; i < probes.size(); ++i) {
-        if (is_blocked[i]) cells.push_back(probes[i].cell);
-      }
-      return cells;
+    const auto trace = [&](std::uint32_t batch) { return trace_batch(batch); };
+    const auto learn = [&](TrainingSamples samples) { return add(std::move(samples)); };
+    const auto probe = [&](PlacedSamples placed) {
+      placed.is_blocked = tracer_.trace_probes(placed.probes);
+      return placed;
     };
-    std::vector<std::uint32_t> divided;
+    const auto add_to_cache = [&](const PlacedSamples& placed) {
+      if (cache_builder_) cache_builder_->add(placed);
+    };
     // Samples are added in the order of their batches, so that the sums are the same on any number of threads.
     tbb::parallel_pipeline(4 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
                            tbb::make_filter<void, std::uint32_t>(serial_in_order, next_batch) &
-                               tbb::make_filter<std::uint32_t, TrainingSamples>(
-                                   parallel, [&](std::uint32_t batch) { return trace_batch(batch); }) &
-                               tbb::make_filter<TrainingSamples, Probes>(
-                                   serial_in_order, [&](const TrainingSamples& samples) { return add(samples); }) &
-                               tbb::make_filter<Probes, std::vector<std::uint32_t>>(parallel, divided_cells) &
-                               tbb::make_filter<std::vector<std::uint32_t>, void>(
-                                   serial_out_of_order, [&](const std::vector<std::uint32_t>& cells) {
-                                     divided.insert(divided.end(), cells.begin(), cells.end());
-                                   }));
-    for (const std::uint32_t cell : divided) cache_builder_->leave_out(cell);
+                               tbb::make_filter<std::uint32_t, TrainingSamples>(parallel, trace) &
+                               tbb::make_filter<TrainingSamples, PlacedSamples>(serial_in_order, learn) &
+                               tbb::make_filter<PlacedSamples, PlacedSamples>(parallel, probe) &
+                               tbb::make_filter<PlacedSamples, void>(serial_in_order, add_to_cache));
     if (next_batch_ < batches_in_pass()) return false;
     end_pass();
   }

@@ -24,8 +24,7 @@ struct TrainingPixel {
 struct TrainingTracer {
   /// The result holds until the same thread traces again.
   std::function<TrainingPaths(std::span<const TrainingPixel>, const LearnedLight&, std::uint32_t bounces)> trace_paths;
-  /// Returns whether each is blocked.
-  std::function<std::vector<bool>(std::span<const VisibilityProbe>)> trace_probes;
+  TraceProbes trace_probes;
 };
 
 /// Trains the guiding field and the radiance cache, in passes that each use what the earlier ones learned. Training
@@ -59,7 +58,7 @@ class GuidingTrainer {
  private:
   [[nodiscard]] std::uint32_t batches_in_pass() const;
   [[nodiscard]] TrainingSamples trace_batch(std::uint32_t batch) const;
-  std::vector<VisibilityProbe> add(const TrainingSamples& samples);
+  PlacedSamples add(TrainingSamples samples);
   void end_pass();
 
   const SceneView& scene_;

@@ -9,35 +9,57 @@ namespace {
 /// A path's chance to go on, over its throughput times the albedo of the lobes that are left.
 constexpr float kSurvivalOverAlbedo = 4;
 
-void add_cached_light(Wavefront& wave, const RadianceCache& cache, PathHit<Pack>& hit, PackMask active) {
-  PathState<Pack>& path = hit.path;
+/// Also adds the pack's rays to the cache's anchors.
+CachedLight look_up_light(Wavefront& wave, const RadianceCache& cache, const PathHit<Pack>& hit, PackMask active) {
+  const PathState<Pack>& path = hit.path;
   const Surface<Pack> surface = gather(wave.scene.surfaces, hit.hit.surface);
   const SurfacePoint point = point_at_hit(wave.scene, surface, path.ray, hit.hit);
   const ShadingFrame<Pack> frame = shading_frame(point, -path.ray.direction);
-  const CacheKey<Pack> key = cache.grid.key(point.position, frame.geometric_normal, path.ray.time);
-  const auto [radiance, found] = cache.look_up(key, path.lobe_width * hit.hit.t, path.depth);
+  const Vec3<Pack> origin = point.origin_toward(frame.geometric_normal);
+  const auto entry =
+      cache.look_up(origin, frame.geometric_normal, path.ray.time, path.lobe_width * hit.hit.t, path.depth);
 
-  if (any(found)) {
-    const MaterialPoint material = material_at(wave.scene, surface, point);
-    const Bsdf<Pack> bsdf =
-        make_bsdf(wave.shading, material.base, material.has_layers ? &material.layers : nullptr, frame);
-    wave.add_light(path.slot, path.throughput * bsdf.diffuse * radiance, active && found);
-    wave.add_cost(path.slot, 0U, active && found);
+  const PackMask found = active && entry.found, is_probed = found && entry.must_see_anchor;
+  const Pack distance = length(entry.anchor - origin);
+  wave.queries.push_back({{origin, (entry.anchor - origin) / distance, path.ray.time},
+                          AlphaTest::kHalfOpaqueSeed,
+                          {select(is_probed, distance, kNoRay), 0U, 0U}});
+  wave.rays += count(is_probed);
+  if (!any(found)) return {{}, 1.f, surface.flags, found, is_probed};
 
-    const Pack glossy = (bsdf.albedo.microfacet + bsdf.albedo.coat) * max_part(path.throughput) * path.split_count;
-    const Pack survival = select(found, min(kSurvivalOverAlbedo * glossy, 1.f), 1.f);
-    active = active && wave.integrator->sampler.number(path.id, Dimension::kLobe, path.depth) < survival;
-    path.throughput = path.throughput / survival;
-    path.flags = select(found, path.flags | path_flag::kDiffuseIsCached, path.flags);
-  }
-  queue_for_shading(wave, hit, surface.flags, active);
+  const MaterialPoint material = material_at(wave.scene, surface, point);
+  const Bsdf<Pack> bsdf =
+      make_bsdf(wave.shading, material.base, material.has_layers ? &material.layers : nullptr, frame);
+  const Pack glossy = (bsdf.albedo.microfacet + bsdf.albedo.coat) * max_part(path.throughput) * path.split_count;
+  return {path.throughput * bsdf.diffuse * entry.radiance, min(kSurvivalOverAlbedo * glossy, 1.f), surface.flags, found,
+          is_probed};
 }
 
 }  // namespace
 
 [[gnu::flatten]] void add_cached_light(Wavefront& wave) {
+  if (wave.hits_for_cache.empty()) return;
+  wave.queries.clear();
+  wave.cached_light.clear();
+  wave.hits_for_cache.for_each([&](const PathHit<Pack>& hit, PackMask active) {
+    wave.cached_light.push_back(look_up_light(wave, *wave.integrator->learned.cache, hit, active));
+  });
+  wave.intersector.occlude(wave.queries);
+
+  std::size_t pack = 0;
   wave.hits_for_cache.drain([&](PathHit<Pack>& hit, PackMask active) {
-    add_cached_light(wave, *wave.integrator->learned.cache, hit, active);
+    PathState<Pack>& path = hit.path;
+    const CachedLight& cached = wave.cached_light[pack];
+    const PackMask is_served = cached.found && (!cached.must_see_anchor || wave.queries[pack].hit.t >= 0.f);
+    ++pack;
+    wave.add_light(path.slot, cached.light, is_served);
+    wave.add_cost(path.slot, 0U, is_served);
+
+    const Pack survival = select(is_served, cached.survival, 1.f);
+    active = active && wave.integrator->sampler.number(path.id, Dimension::kLobe, path.depth) < survival;
+    path.throughput = path.throughput / survival;
+    path.flags = select(is_served, path.flags | path_flag::kDiffuseIsCached, path.flags);
+    queue_for_shading(wave, hit, cached.surface_flags, active);
   });
 }
 

@@ -59,6 +59,14 @@ struct ShadowRay {
   Uint<F> seed;
 };
 
+/// What the radiance cache offers a pack of hits, while their rays to its anchors are traced.
+struct CachedLight {
+  Rgb<Pack> light;
+  Pack survival;  ///< The probability that the path goes on, with the lobes that are left.
+  UintPack surface_flags;
+  PackMask found, must_see_anchor;
+};
+
 /// The paths in flight, and the samples that are traced before any goes to the film.
 inline constexpr std::uint32_t kWavefrontSize = 4096;
 inline constexpr std::uint32_t kBatchSize = 3 * kWavefrontSize;
@@ -100,6 +108,7 @@ struct Wavefront {
   Queue<PathHit> hits_for_cache, hits_on_catcher;
   Queue<ShadowRay> shadow_rays;
   std::vector<RayQuery<Pack>> queries;
+  std::vector<CachedLight> cached_light;
 
   CameraSamples camera_samples;
   SampleBuffers samples;

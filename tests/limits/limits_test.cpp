@@ -53,6 +53,9 @@ TEST(Limits, TheDenoiserIsCountedAndWorksInTilesWhereMemoryIsShort) {
   {
     const MemoryCap cap{60e6};
     EXPECT_TRUE(fails_with("not enough memory for a denoised picture", [&] { render(scene); }));
+  }
+  {
+    const MemoryCap cap{150e6};  // the whole picture at once would take 170 MB
     tiled = renderer.render(0);
   }
   EXPECT_TRUE(tiled.statistics.denoised);

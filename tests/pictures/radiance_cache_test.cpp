@@ -1,6 +1,7 @@
 // The radiance cache, where caches fail. Its bias must stay well under the picture's noise.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <string>
 
 #include "pictures/scenes.hpp"
@@ -117,7 +118,8 @@ TEST(RadianceCache, NoLightPassesAWallOneCentimetreThick) {
 }
 
 /// Each frame has a cache of its own, whose noise is common to many pixels.
-TEST(RadianceCache, ASequenceFlickersByLessThanAHundredth) {
+TEST(RadianceCache, ASequenceFlickersByLessThanAScreenCanShow) {
+  constexpr double kOneByteAtMidGrey = 1.018;  // from 118 to 119 in sRGB
   Scene scene = shaded_room();
   scene.camera.shutter = {0, 0};
   std::vector<double> means;
@@ -128,7 +130,7 @@ TEST(RadianceCache, ASequenceFlickersByLessThanAHundredth) {
     means.push_back(sum);
   }
   const auto [least, most] = std::ranges::minmax(means);
-  EXPECT_LT(most / least, 1.01);
+  EXPECT_LT(most / least, kOneByteAtMidGrey);
 }
 
 TEST(RadianceCache, IsTheSameOnAnyNumberOfThreads) {

@@ -83,11 +83,15 @@ TEST(Light, ASmallRectangleIsSampledByArea) {
   };
   EXPECT_NEAR(irradiance(light), from_polygon({{1.6f, -0.4f, 1}, {2.4f, -0.4f, 1}, {2.4f, 0.4f, 1}, {1.6f, 0.4f, 1}}),
               1e-5);
-  expect_density(light, even_on_ceiling(0.64f, [](float x, float y) { return abs(x - 2) < 0.4f && abs(y) < 0.4f; }));
+  const auto density = even_on_ceiling(0.64f, [](float x, float y) { return abs(x - 2) < 0.4f && abs(y) < 0.4f; });
+  for (const Vec2<float> u : {Vec2<float>{0.1f, 0.9f}, {0.5f, 0.5f}, {0.95f, 0.3f}}) {
+    EXPECT_NEAR(light(u).wi.x / light(u).wi.z, 1.6 + 0.8 * u.x, 1e-5);
+    EXPECT_NEAR(light(u).pdf / density(light(u).wi), 1, 1e-3);
+  }
 }
 
 /// Half the face of a cube about the origin, and so a twelfth of all directions.
-TEST(Light, Triangle) {
+TEST(Light, ALargeTriangleIsSampledBySolidAngle) {
   const FlatLight<float> triangle{{-1, -1, 1}, {2, 0, 0}, {0, 2, 0}, {0, 0, -2}, true, false, false};
   const auto light = [&](const Vec2<float>& u) { return triangle.sample(u); };
   EXPECT_NEAR(irradiance(light), from_polygon({{-1, -1, 1}, {1, -1, 1}, {-1, 1, 1}}), 1e-3);
