@@ -15,7 +15,9 @@ PUBLISHED_SCENES = ("classroom", "coffee")
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench rays", description=__doc__)
     parser.add_argument("scenes", nargs="*", type=Path, help="scene files or models, in place of the usual four")
-    parser.add_argument("--data", type=Path, default=os.environ.get("SFUMATO_TEST_DATA"), help="the folder of public models")
+    parser.add_argument(
+        "--data", type=Path, default=os.environ.get("SFUMATO_TEST_DATA"), help="the folder of public models"
+    )
     options = parser.parse_args()
     if not options.scenes and options.data is None:
         parser.error("name some scenes, or the folder of public models with --data")

@@ -84,7 +84,9 @@ HWY_INLINE Interval intersect_children(const BoxRay<float>& ray, float t_max, Ro
 }
 
 /// Distinct integers in the order of these distances, which are not negative. Their lowest bits are the lanes' numbers.
-HWY_INLINE UintPack sort_keys(Pack distances) { return (std::bit_cast<UintPack>(distances) & (0x80000000U - kLanes)) | lane_numbers(); }
+HWY_INLINE UintPack sort_keys(Pack distances) {
+  return (std::bit_cast<UintPack>(distances) & (0x80000000U - kLanes)) | lane_numbers();
+}
 
 HWY_INLINE const float* node_at(const float* nodes, std::uint32_t ref) {
   return nodes + std::size_t{ref >> kRefIndexShift} * (kNodeRows * kLanes);

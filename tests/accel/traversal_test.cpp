@@ -27,7 +27,12 @@ PosedMesh posed(Mesh mesh, Motion motion = {Affine<double>::identity()}) {
 /// A small triangle at the origin and the camera beside it keep the compiler's working origin at the scene's own.
 PosedScene scene_of(std::vector<PosedMesh> meshes) {
   meshes.push_back(posed({.indices = {0, 0, 0}, .positions = {{0, 0, 0}}}));
-  return {.size = {1, 1}, .camera = {.motion = {Affine<double>::identity()}}, .environment = {}, .meshes = std::move(meshes), .shapes = {}, .lights = {}};
+  return {.size = {1, 1},
+          .camera = {.motion = {Affine<double>::identity()}},
+          .environment = {},
+          .meshes = std::move(meshes),
+          .shapes = {},
+          .lights = {}};
 }
 
 Queries traced(const SceneView& scene, const Isa& isa, Queries queries, RayKind kind) {
@@ -35,7 +40,9 @@ Queries traced(const SceneView& scene, const Isa& isa, Queries queries, RayKind 
   return queries;
 }
 
-bool same_hits(const Queries& one, const Queries& other) { return std::memcmp(one.data(), other.data(), std::span{one}.size_bytes()) == 0; }
+bool same_hits(const Queries& one, const Queries& other) {
+  return std::memcmp(one.data(), other.data(), std::span{one}.size_bytes()) == 0;
+}
 
 /// Small, long, huge, flat along an axis, without area, and exact copies.
 Mesh random_triangles(Random& random) {
@@ -50,14 +57,16 @@ Mesh random_triangles(Random& random) {
     if (kind % 8 == 2) b.y = c.y = a.y;
     const auto first = static_cast<std::uint32_t>(mesh.positions.size());
     mesh.positions.insert(mesh.positions.end(), {to_array(a), to_array(b), to_array(c)});
-    for (int copy = kind == 8 ? 20 : 1; copy > 0; --copy) mesh.indices.insert(mesh.indices.end(), {first, first + 1, first + 2});
+    for (int copy = kind == 8 ? 20 : 1; copy > 0; --copy)
+      mesh.indices.insert(mesh.indices.end(), {first, first + 1, first + 2});
   }
   return mesh;
 }
 
 Affine<double> random_pose(Random& random) {
   const Basis<float> axes = basis_about(random.direction());
-  return cast<double>(Affine<float>{axes.x * random.between(0.3f, 2), axes.y * (random.bits() % 2 == 0 ? 1.f : -1.f), axes.z, random.in_cube(1)});
+  return cast<double>(Affine<float>{axes.x * random.between(0.3f, 2), axes.y * (random.bits() % 2 == 0 ? 1.f : -1.f),
+                                    axes.z, random.in_cube(1)});
 }
 
 /// Still, sliding and deforming meshes.
@@ -66,7 +75,8 @@ PosedScene random_scene(Random& random) {
   for (std::uint32_t count = 1 + random.bits() % 5; count > 0; --count) {
     PosedMesh& mesh = meshes.emplace_back(posed(random_triangles(random)));
     if (random.bits() % 2 == 0) mesh.motion = {random_pose(random)};
-    if (random.bits() % 4 == 0) mesh.motion.push_back(Affine<double>::translation(cast<double>(random.in_cube(0.5f))) * mesh.motion[0]);
+    if (random.bits() % 4 == 0)
+      mesh.motion.push_back(Affine<double>::translation(cast<double>(random.in_cube(0.5f))) * mesh.motion[0]);
     for (int step = random.bits() % 4 == 0 ? 3 : 0; step > 0; --step) {
       std::vector<Float3>& positions = mesh.deformations.emplace_back().positions = mesh.mesh->positions;
       for (Float3& position : positions) position = to_array(to_vec(position) + random.in_cube(0.05f));
@@ -85,7 +95,9 @@ Queries random_rays(Random& random) {
       const float sign = toward.x < 0 ? -1 : 1;
       const Vec3<float> along_axis{axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0};
       const Vec3<float> direction = axis < 3 ? along_axis : normalize(toward + random.in_cube(0.1f));
-      queries.push_back({{origin + random.in_cube(0.1f), direction, random.number()}, 0, {i % 2 == 0 ? kInfinity : random.between(0, 3), 0, 0}});
+      queries.push_back({{origin + random.in_cube(0.1f), direction, random.number()},
+                         0,
+                         {i % 2 == 0 ? kInfinity : random.between(0, 3), 0, 0}});
     }
   }
   return queries;
@@ -107,7 +119,9 @@ Nearest brute_force(const PosedScene& scene, const Ray<float>& ray) {
   for (const PosedMesh& mesh : scene.meshes) {
     for (std::size_t first = 0; first < mesh.mesh->indices.size(); first += 3) {
       const auto corner = [&](std::size_t i) {
-        const auto position = [&](const auto& shape) { return cast<double>(to_vec(shape.positions[mesh.mesh->indices[first + i]])); };
+        const auto position = [&](const auto& shape) {
+          return cast<double>(to_vec(shape.positions[mesh.mesh->indices[first + i]]));
+        };
         const Point local = mesh.deformations.empty() ? position(*mesh.mesh) : at_time(mesh.deformations, position);
         return at_time(mesh.motion, [&](const Affine<double>& pose) { return pose.point(local); }) - origin;
       };
@@ -118,7 +132,8 @@ Nearest brute_force(const PosedScene& scene, const Ray<float>& ray) {
         return dot(cross(from, to), direction) * std::copysign(1, facing) / length(cross(to - from, direction));
       };
       const double inside = std::min({inside_by(a, b), inside_by(b, c), inside_by(c, a)});
-      const double rounding = 3e-6 * (std::max({length(a), length(b), length(c)}) + 4), slack = rounding * length(normal) / abs(facing);
+      const double rounding = 3e-6 * (std::max({length(a), length(b), length(c)}) + 4),
+                   slack = rounding * length(normal) / abs(facing);
       if (inside > -rounding && t > -slack) nearest.earliest = min(nearest.earliest, t - slack);
       if (inside > rounding && t > slack) nearest.latest = min(nearest.latest, t + slack);
     }
@@ -138,11 +153,13 @@ RC_GTEST_PROP(Traversal, FindsWhatBruteForceFinds, (std::uint32_t seed)) {
     const SceneView view = compiler.compile(scene, Method::kPath, {isa.lanes, kManyRays});
     Queries shifted = rays;
     for (RayQuery<float>& query : shifted) query.ray.origin += view.poses[view.camera_track.first].origin;
-    const Queries nearest = traced(view, isa, shifted, RayKind::kBounce), blocked = traced(view, isa, shifted, RayKind::kShadow);
+    const Queries nearest = traced(view, isa, shifted, RayKind::kBounce),
+                  blocked = traced(view, isa, shifted, RayKind::kShadow);
     RC_ASSERT(same_hits(traced(view, isa, shifted, RayKind::kCamera), nearest));
     for (std::size_t i = 0; i < rays.size(); ++i) {
       const double t_max = rays[i].hit.t;
-      RC_ASSERT(nearest[i].hit.t >= min(expected[i].earliest, t_max) && nearest[i].hit.t <= min(expected[i].latest, t_max));
+      RC_ASSERT(nearest[i].hit.t >= min(expected[i].earliest, t_max) &&
+                nearest[i].hit.t <= min(expected[i].latest, t_max));
       RC_ASSERT((blocked[i].hit.t == kNoRay) == (nearest[i].hit.t < t_max));
     }
   }
@@ -157,10 +174,13 @@ RC_GTEST_PROP(Traversal, GivesTheSameHitsFromAnyKindOfBvh, (std::uint32_t seed))
 
   for (const Isa& isa : usable_isas()) {
     SceneCompiler with_splits, without_splits;
-    const Queries expected = traced(with_splits.compile(scene, Method::kPath, {isa.lanes, kManyRays}), isa, rays, RayKind::kBounce);
-    RC_ASSERT(same_hits(traced(without_splits.compile(scene, Method::kPath, {isa.lanes, 0}), isa, rays, RayKind::kBounce), expected));
+    const Queries expected =
+        traced(with_splits.compile(scene, Method::kPath, {isa.lanes, kManyRays}), isa, rays, RayKind::kBounce);
+    RC_ASSERT(same_hits(
+        traced(without_splits.compile(scene, Method::kPath, {isa.lanes, 0}), isa, rays, RayKind::kBounce), expected));
     without_splits.compile(moved, Method::kPath, {isa.lanes, 0});  // which makes instances of the meshes
-    RC_ASSERT(same_hits(traced(without_splits.compile(scene, Method::kPath, {isa.lanes, 0}), isa, rays, RayKind::kBounce), expected));
+    RC_ASSERT(same_hits(
+        traced(without_splits.compile(scene, Method::kPath, {isa.lanes, 0}), isa, rays, RayKind::kBounce), expected));
   }
 }
 
@@ -172,7 +192,8 @@ Mesh height_field(std::uint32_t cells, std::uint32_t first_row, std::uint32_t en
     for (std::uint32_t column = 0; column <= cells; ++column) {
       mesh.positions.push_back({0.1f * to_float(column) - 1.7f, 0.1f * to_float(row) - 2.3f, random.between(0, 0.02f)});
       const std::uint32_t a = row * (cells + 1) + column, b = a + cells + 1;
-      if (column < cells && row >= first_row && row < end_row) mesh.indices.insert(mesh.indices.end(), {a, a + 1, b + 1, a, b + 1, b});
+      if (column < cells && row >= first_row && row < end_row)
+        mesh.indices.insert(mesh.indices.end(), {a, a + 1, b + 1, a, b + 1, b});
     }
   }
   return mesh;
@@ -183,7 +204,8 @@ RC_GTEST_PROP(Traversal, NoRayPassesThroughASharedVertexOrEdge, (std::uint32_t s
   Random random{seed};
   const Affine<double> pose = seed % 3 == 0 ? Affine<double>::identity() : random_pose(random);
   // The halves meet along an edge. One has two equal steps of motion, and so is an instance.
-  const PosedScene scene = scene_of({posed(height_field(kCells, 0, kCells / 2), {pose}), posed(height_field(kCells, kCells / 2, kCells), {pose, pose})});
+  const PosedScene scene = scene_of({posed(height_field(kCells, 0, kCells / 2), {pose}),
+                                     posed(height_field(kCells, kCells / 2, kCells), {pose, pose})});
   const std::vector<Float3>& positions = scene.meshes.front().mesh->positions;
 
   for (const Isa& isa : usable_isas()) {
@@ -193,9 +215,12 @@ RC_GTEST_PROP(Traversal, NoRayPassesThroughASharedVertexOrEdge, (std::uint32_t s
     Queries rays;
     for (std::uint32_t row = 2; row < kCells - 1; ++row) {
       for (std::uint32_t column = 2; column < kCells - 1; ++column) {
-        const std::uint32_t vertex = row * (kCells + 1) + column, other = vertex + std::array{0U, 1U, kCells + 1, kCells + 2}[random.bits() % 4];
-        const Vec3<float> target = to_world.point(mix(to_vec(positions[vertex]), to_vec(positions[other]), random.number()));
-        const Vec3<float> direction = normalize(to_world.vector(Vec3<float>{0, 0, -1} + random.in_cube(seed % 2 == 0 ? 0 : 0.3f)));
+        const std::uint32_t vertex = row * (kCells + 1) + column,
+                            other = vertex + std::array{0U, 1U, kCells + 1, kCells + 2}[random.bits() % 4];
+        const Vec3<float> target =
+            to_world.point(mix(to_vec(positions[vertex]), to_vec(positions[other]), random.number()));
+        const Vec3<float> direction =
+            normalize(to_world.vector(Vec3<float>{0, 0, -1} + random.in_cube(seed % 2 == 0 ? 0 : 0.3f)));
         rays.push_back({{target - direction * 5.f, direction, random.number()}, 0, {kInfinity, 0, 0}});
       }
     }
@@ -210,8 +235,10 @@ TEST(Traversal, OfTwoTrianglesInOnePlaceTheFirstWins) {
   const Motion two_steps(2, Affine<double>::identity());
   for (const Isa& isa : usable_isas()) {
     SceneCompiler compiler;
-    const SceneView view = compiler.compile(scene_of({posed(twice, two_steps), posed(twice)}), Method::kPath, {isa.lanes, 0});
-    const Hit<float> hit = traced(view, isa, {{{{}, {0, 0, -1}, 0}, 0, {kInfinity, 0, 0}}}, RayKind::kBounce).front().hit;
+    const SceneView view =
+        compiler.compile(scene_of({posed(twice, two_steps), posed(twice)}), Method::kPath, {isa.lanes, 0});
+    const Hit<float> hit =
+        traced(view, isa, {{{{}, {0, 0, -1}, 0}, 0, {kInfinity, 0, 0}}}, RayKind::kBounce).front().hit;
     EXPECT_EQ(std::tuple(hit.t, hit.surface, hit.primitive), std::tuple(1.f, 0U, 0U));
   }
 }
@@ -220,8 +247,12 @@ TEST(Bvh, IsTheSameOnAnyNumberOfThreads) {
   const PosedScene scene = scene_of({posed(height_field(220, 0, 220))});
   const auto bytes_on = [&](int threads) {
     SceneCompiler compiler;
-    const BvhView bvh = tbb::task_arena{threads}.execute([&] { return compiler.compile(scene, Method::kPath, {8, kManyRays}); }).accel.flat;
-    const auto bytes = [](const float* words, std::size_t count) { return std::string(reinterpret_cast<const char*>(words), 4 * count); };
+    const BvhView bvh = tbb::task_arena{threads}
+                            .execute([&] { return compiler.compile(scene, Method::kPath, {8, kManyRays}); })
+                            .accel.flat;
+    const auto bytes = [](const float* words, std::size_t count) {
+      return std::string(reinterpret_cast<const char*>(words), 4 * count);
+    };
     return bytes(bvh.nodes, bvh.node_stride) + bytes(bvh.leaves, bvh.leaf_stride);
   };
   EXPECT_TRUE(bytes_on(1) == bytes_on(4));
