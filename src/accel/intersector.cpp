@@ -15,7 +15,7 @@ Intersector::~Intersector() = default;
   for (RayQuery<Pack>& query : accel_.shapes.shapes.empty() ? queries.first(0) : queries) {
     Hit<Pack> hit = query.hit;
     for_shapes_along(accel_.shapes, accel_.poses, query.ray, hit.t, [&](const AnalyticShape& shape, Pack t) {
-      hit.surface = select(t < hit.t, shape.id, hit.surface);
+      hit.surface = select(t < hit.t || (t == hit.t && UintPack{shape.id} < hit.surface), shape.id, hit.surface);
       hit.t = min(t, hit.t);
     });
     query.hit = hit;

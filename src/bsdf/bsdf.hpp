@@ -28,6 +28,9 @@ struct Bsdf {
 
   PerLobe<F> albedo;       ///< An estimate of each lobe's directional albedo.
   PerLobe<F> probability;  ///< That of picking each lobe. The sum is 1, or 0 on a black surface.
+
+  /// The shading normal of the diffuse and microfacet lobes.
+  [[nodiscard]] const Vec3<F>& normal() const { return microfacet.basis.z; }
 };
 
 /// Scales the weights to sum to 1, unless all are 0.

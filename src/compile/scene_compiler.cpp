@@ -68,11 +68,12 @@ Surface<float>& SceneCompiler::FrameArrays::add_surface(const Appearance& appear
   const bool emits = is_emissive(source) || source.unlit;
   const bool is_lambertian = !emits && material.kind != MaterialKind::kGlass && source.sheen.factor == Color{} &&
                              (source.metallic.factor < 1 || source.metallic.texture);
-  const std::uint32_t flags =
-      static_cast<std::uint32_t>(material.kind) | (mesh.indices != nullptr ? kMesh : 0) | (emits ? kEmissive : 0) |
-      (is_lambertian ? kLambertianBase : 0) | (appearance.shadow_catcher ? kCatchesShadows : 0) |
-      (material.texture_count > 0 ? kTextured : 0) | (material.tangent_uv_set == 1 ? kTangentsFollowSecondUv : 0) |
-      (has(material.values.base.flags, material_flag::kHasLayers) ? kHasLayers : 0);
+  const std::uint32_t flags = static_cast<std::uint32_t>(material.kind) | (mesh.indices != nullptr ? kMesh : 0) |
+                              (emits ? kEmissive : 0) | (is_lambertian ? kLambertianBase : 0) |
+                              (appearance.shadow_catcher ? kCatchesShadows : 0) |
+                              (material.texture_count > 0 ? surface_flag::kTextured : 0) |
+                              (material.tangent_uv_set == 1 ? kTangentsFollowSecondUv : 0) |
+                              (has(material.values.base.flags, material_flag::kHasLayers) ? kHasLayers : 0);
   surface_flags.push_back(flags);
   meshes.push_back(mesh);
   alpha_of_surface.push_back(nullptr);

@@ -45,8 +45,8 @@ VisibilityProbe probe_between(const Vec3<float>& from, const Vec3<float>& to, fl
 
 Vec3<float> CacheBuilder::Cell::anchor() const { return position + normal * (kAnchorHeight * key.cell_size); }
 
-CacheBuilder::CacheBuilder(std::span<const PositionSample> positions, double paths_to_come, bool has_motion) {
-  const double samples = double(positions.size()) * paths_to_come;
+CacheBuilder::CacheBuilder(std::span<const PositionSample> positions, double future_path_ratio, bool has_motion) {
+  const double samples = double(positions.size()) * future_path_ratio;
   const double per_cell = kSamplesPerCellScale * std::cbrt(samples);
   const VoxelGrid middle = fit_grid(positions);
   grid_ = {middle.centre, 4 * middle.median_distance, 0,
@@ -54,9 +54,8 @@ CacheBuilder::CacheBuilder(std::span<const PositionSample> positions, double pat
 
   // So few positions are polled that half of them have company in a cell of the wanted size, by Poisson's law.
   std::vector<PositionSample> poll;
-  const double stride = max(paths_to_come > 0 ? per_cell / (std::numbers::ln2 * paths_to_come) : 1, 1);
-  for (double at = 0; at < double(positions.size()); at += stride)
-    poll.push_back(positions[static_cast<std::size_t>(at)]);
+  const auto stride = static_cast<std::size_t>(max(per_cell / (std::numbers::ln2 * future_path_ratio), 1));
+  for (std::size_t i = 0; i < positions.size(); i += stride) poll.push_back(positions[i]);
   const double wanted = 1 - std::exp(-per_cell * double(poll.size()) / samples);
   for (float low = grid_.radius / kMaxCellsInRadius, high = grid_.radius; high > 1.1f * low;) {
     grid_.cell_size = sqrt(low) * sqrt(high);
@@ -136,7 +135,7 @@ RadianceCache CacheBuilder::finish(double samples_per_pixel, const TraceProbes& 
       kept.push_back(number);
   }
   // Where two cells meet in one slot, the later wins.
-  std::ranges::stable_sort(kept, {}, [&](std::uint32_t number) { return sums_[number].count; });
+  std::ranges::sort(kept, {}, [&](std::uint32_t number) { return std::pair{sums_[number].count, number}; });
   const std::vector<bool> is_open = find_open_cells(kept, trace_probes);
 
   RadianceCache cache;

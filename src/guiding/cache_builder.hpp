@@ -29,8 +29,8 @@ struct PlacedSamples {
 /// Averages training samples into a RadianceCache. One thread may call place() while another calls add().
 class CacheBuilder {
  public:
-  /// `positions` are those of some training paths, and `paths_to_come` times as many will give the samples.
-  CacheBuilder(std::span<const PositionSample> positions, double paths_to_come, bool has_motion);
+  /// `positions` are those of some training paths, and `future_path_ratio` times as many will give the samples.
+  CacheBuilder(std::span<const PositionSample> positions, double future_path_ratio, bool has_motion);
 
   /// Finds each sample's cell. The first sample of a cell sets its anchor.
   PlacedSamples place(std::vector<IrradianceSample> samples);

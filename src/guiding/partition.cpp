@@ -8,7 +8,7 @@
 namespace sfumato {
 namespace {
 
-constexpr std::uint32_t kVoxels = VoxelGrid::kWidth;
+constexpr std::uint32_t kGridWidth = VoxelGrid::kWidth;
 
 /// A vertex counts by its path's throughput, but at least this much, so that dim places get cells too.
 constexpr float kMinVisitWeight = 0.1f;
@@ -57,7 +57,7 @@ struct Splitter {
     normals.push_back(normalize(normal));
     for (std::uint32_t z = low[2]; z < high[2]; ++z) {
       for (std::uint32_t y = low[1]; y < high[1]; ++y) {
-        std::ranges::fill(voxels.subspan((z * kVoxels + y) * kVoxels + low[0], high[0] - low[0]), number);
+        std::ranges::fill(voxels.subspan((z * kGridWidth + y) * kGridWidth + low[0], high[0] - low[0]), number);
       }
     }
   }
@@ -88,21 +88,22 @@ Partition partition(std::span<const PositionSample> positions, std::uint32_t cel
   if (positions.empty()) return result;
   result.grid = fit_grid(positions);
 
-  constexpr std::uint32_t kInSide = kVoxels * kVoxels * kVoxels;
+  constexpr std::uint32_t kInSide = kGridWidth * kGridWidth * kGridWidth;
   std::array<std::vector<Visit>, 6> sides;
   float total = 0;
   for (const PositionSample& sample : positions) {
     const std::uint32_t voxel = result.grid.voxel(sample.position, Side{sample.normal});
-    const auto along = [&](std::uint32_t stride) { return static_cast<std::uint8_t>(voxel / stride % kVoxels); };
+    const auto along = [&](std::uint32_t stride) { return static_cast<std::uint8_t>(voxel / stride % kGridWidth); };
     const float weight = clamp(sample.throughput, kMinVisitWeight, 1.f);
-    sides[voxel / kInSide].push_back({{along(1), along(kVoxels), along(kVoxels * kVoxels)}, weight, sample.normal});
+    sides[voxel / kInSide].push_back(
+        {{along(1), along(kGridWidth), along(kGridWidth * kGridWidth)}, weight, sample.normal});
     total += weight;
   }
   for (std::size_t side = 0; side < sides.size(); ++side) {
     if (sides[side].empty()) continue;
     Splitter{std::span{result.cell_of_voxel}.subspan(side * kInSide, kInSide), result.normals,
              kMaxRelativeWeight * total / to_float(cells)}
-        .split(sides[side], {0, 0, 0}, {kVoxels, kVoxels, kVoxels});
+        .split(sides[side], {0, 0, 0}, {kGridWidth, kGridWidth, kGridWidth});
   }
   return result;
 }

@@ -1,7 +1,7 @@
 // A cache of the light that arrives on matte surfaces, in a hashed grid (Binder, Fricke and Keller 2019). A path that
 // has already been spread widely takes its diffuse light from here, and ends.
 //
-// This is the renderer's one source of bias: light is averaged over a cell, and a cell's value is itself a mean of
+// The cache is biased: light is averaged over a cell, and a cell's value is itself a mean of
 // samples. Both errors vanish as the budget grows, since cells get smaller, hold more samples, and serve only longer
 // rays.
 //

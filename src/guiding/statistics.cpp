@@ -90,7 +90,7 @@ bool GuidingStatistics::promises_gain(const GuidingField& field) const {
     const CellSums& sums = cells_[cell];
     weight_sum += sums.weight_sum;
     if (sums.light > 0) {
-      // Direct light counts double, since it is for a surface that absorbs some.
+      // Direct light was recorded after reflection, and is doubled to undo a typical albedo of one half.
       const double scattered = sums.light / sums.weight_sum;
       const double all_light = scattered + 2 * sums.direct_light / (sums.shadow_rays + 1);
       const double variance = sums.unguided_squares / sums.weight_sum - square(scattered);

@@ -24,7 +24,7 @@ constexpr std::uint32_t kLastCachePass = 3;
 static_assert(GuidingTrainer::kMinPaths >= kParts * kPathsPerBatch);
 
 /// More guiding cells follow the light more closely, but each learns from fewer paths.
-constexpr float kCellsPerRootOfPaths = 0.45f;
+constexpr float kCellsPerSqrtPaths = 0.45f;
 
 /// The cache repays its cost if a path has at least this many rough vertices after its first.
 constexpr double kMinLaterVertices = 0.8;
@@ -88,7 +88,7 @@ void GuidingTrainer::end_pass() {
                              scene_.has_moving_contents);
       for (PositionSample& sample : positions) sample.throughput *= sample.depth > 0 ? kWeightOfLaterVertex : 1;
     }
-    Partition cells = partition(positions, to_uint(kCellsPerRootOfPaths * sqrt(to_float(options_.paths))));
+    Partition cells = partition(positions, to_uint(kCellsPerSqrtPaths * sqrt(to_float(options_.paths))));
     field_.grid = cells.grid;
     field_.cell_of_voxel = std::move(cells.cell_of_voxel);
     statistics_.emplace(std::move(cells.normals), scene_.lights.roots);

@@ -28,8 +28,8 @@ struct TrainingTracer {
 };
 
 /// Trains the guiding field and the radiance cache, in passes that each use what the earlier ones learned. Training
-/// paths add nothing to the picture. The result is a pure function of the scene, the seed and the number of paths, so a
-/// checkpoint or another rank needs only that number.
+/// paths add nothing to the picture. The result is a pure function of the scene and the Options, so a
+/// checkpoint or another rank needs only those.
 class GuidingTrainer {
  public:
   /// Fewer paths than this learn too little to repay their cost.

@@ -30,7 +30,7 @@ CachedLight look_up_light(Wavefront& wave, const RadianceCache& cache, const Pat
   const MaterialPoint material = material_at(wave.scene, surface, point);
   const Bsdf<Pack> bsdf =
       make_bsdf(wave.shading, material.base, material.has_layers ? &material.layers : nullptr, frame);
-  const Pack glossy = (bsdf.albedo.microfacet + bsdf.albedo.coat) * max_part(path.throughput) * path.split_count;
+  const Pack glossy = (bsdf.albedo.microfacet + bsdf.albedo.coat) * max_part(path.throughput) * path.roulette_scale;
   return {path.throughput * bsdf.diffuse * entry.radiance, min(kSurvivalOverAlbedo * glossy, 1.f), surface.flags, found,
           is_probed};
 }
@@ -56,7 +56,7 @@ CachedLight look_up_light(Wavefront& wave, const RadianceCache& cache, const Pat
     wave.add_cost(path.slot, 0U, is_served);
 
     const Pack survival = select(is_served, cached.survival, 1.f);
-    active = active && wave.integrator->sampler.number(path.id, Dimension::kLobe, path.depth) < survival;
+    active = active && wave.integrator->sampler.number(path.id, Dimension::kCacheRoulette, path.depth) < survival;
     path.throughput = path.throughput / survival;
     path.flags = select(is_served, path.flags | path_flag::kDiffuseIsCached, path.flags);
     queue_for_shading(wave, hit, cached.surface_flags, active);

@@ -75,7 +75,7 @@ void list_camera_samples(Wavefront& wave, std::span<const RangeSlice> slices) {
                                .slot = lane_numbers() + slot,
                                .depth = 0U,
                                .flags = wave.samples.features.empty() ? 0U : path_flag::kSeeksFeatures,
-                               .split_count = 1.f,
+                               .roulette_scale = 1.f,
                                .adjoint = 0.f,
                                .lobe_width = 0.f,
                                .pdf = kInfinity,

@@ -3,6 +3,7 @@
 
 #include "kernel/lighting.hpp"
 #include "kernel/shading_point.hpp"
+#include "kernel/shadow_rays.hpp"
 
 namespace sfumato {
 inline namespace SFUMATO_ISA {
@@ -11,7 +12,7 @@ inline namespace SFUMATO_ISA {
 /// Light would leak where that lies beyond the ground, so an offset that is large enough to be seen is traced first.
 inline Vec3<Pack> shadow_origin(Wavefront& wave, const ShadingPoint& at, const Vec3<Pack>& wi, PackMask active) {
   constexpr float kMinVisibleAngle = 2e-4f;
-  const PackMask through = dot(wi, at.bsdf.microfacet.basis.z) < 0.f;
+  const PackMask through = dot(wi, at.bsdf.normal()) < 0.f;
   const Vec3<Pack> foot = at.point.origin_toward(at.frame.geometric_normal * select(through, -1.f, 1.f));
   const Pack grazing = saturate(2.f - 5.f * dot(wi, at.frame.geometric_normal));
   const Vec3<Pack> offset = at.point.terminator_offset * select(through, 0.f, grazing);
@@ -41,7 +42,7 @@ inline void sample_direct_light(Wavefront& wave, const ShadingPoint& at, const R
     if (at.bsdf.has_microfacet) response += lobes.microfacet.value * mis_weight(lobes.microfacet);
     if (at.bsdf.has_coat) response += lobes.coat.value * mis_weight(lobes.coat);
 
-    const Pack cosine = dot(incoming.wi, at.bsdf.microfacet.basis.z);
+    const Pack cosine = dot(incoming.wi, at.bsdf.normal());
     const Rgb<Pack> arriving =
         after_absorption(wave.scene, incoming.light, at.with_medium(path.flags, cosine < 0.f), incoming.distance);
     Rgb<Pack> light = path.throughput * response * arriving * fraction;

@@ -18,7 +18,8 @@ std::size_t waiting_hits(const Wavefront& wave) {
   return count;
 }
 
-/// Traces all samples of a batch. The six steps are those of docs/method.md.
+/// Traces all samples of a batch. Each turn takes every path one bounce on. Camera rays come after the paths in flight,
+/// since they fill the room that those leave, and are traced apart since they are coherent.
 void trace_paths(Wavefront& wave) {
   [[maybe_unused]] const FlushToZero flush_to_zero;
   // Camera rays that will split into many make a smaller wavefront.
@@ -27,20 +28,14 @@ void trace_paths(Wavefront& wave) {
   for (std::uint32_t started = 0; started < wave.samples.count || !wave.paths.empty();) {
     find_hits(wave, RayOrigin::kSurface);  // and add the lamps and the environment that rays meet on the way
     if (const std::size_t waiting = waiting_hits(wave); kRefillFraction * waiting <= size) {
-      // 1. Jitter each new ray's place in its pixel.
-      // 2. Pick its time.
-      // 3. Pick its point on the lens.
       const std::uint32_t end =
           min<std::size_t>(started + (size - waiting + kLanes - 1) / kLanes * kLanes, wave.samples.count);
-      start_at_camera(wave, std::exchange(started, end), end);
+      start_at_camera(wave, std::exchange(started, end), end);  // a place in the pixel, a time and a point on the lens
       find_hits(wave, RayOrigin::kCamera);
     }
     catch_shadows(wave);
     add_cached_light(wave);
-    // 4. Aim shadow rays at points on the lights: next-event estimation.
-    // 5. Send rays about the mirror direction.
-    // 6. Send rays about the refracted direction.
-    shade_hits(wave);
+    shade_hits(wave);  // emission, next-event estimation, BSDF sampling and Russian roulette
     trace_shadow_rays(wave);
   }
 }

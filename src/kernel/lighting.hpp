@@ -35,21 +35,11 @@ Rgb<Pack> surface_emission(const Wavefront& wave, const PathState<Pack>& path, c
 /// What is left of `light` after `distance`, on a path with these `flags`, by Beer and Lambert's law. A path that gets
 /// as far as the environment was not inside a closed solid after all.
 HWY_INLINE Rgb<Pack> after_absorption(const SceneView& scene, const Rgb<Pack>& light, UintPack flags, Pack distance) {
-  const PackMask inside = has(flags, path_flag::kAbsorbed) && distance < kFarAway / 2;
+  const PackMask inside = has(flags, path_flag::kInMedium) && distance < kFarAway / 2;
   if (!any(inside)) return light;
   const Vec4<Pack> rate = gather(scene.materials.absorption, flags >> path_flag::kMediumShift);
   const Pack depth = select(inside, -max(distance, 0.f), 0.f);
   return light * Rgb<Pack>{exp(rate.x * depth), exp(rate.y * depth), exp(rate.z * depth)};
-}
-
-/// trace_shadow_rays will add `light` to `slot` if nothing lies between `origin` and `target`.
-HWY_INLINE void queue_shadow_ray(Wavefront& wave, const PathState<Pack>& path, const SampleId<Pack>& id,
-                                 const Vec3<Pack>& origin, const Vec3<Pack>& target, const Rgb<Pack>& light,
-                                 UintPack slot, PackMask active) {
-  const Pack distance = length(target - origin);
-  const ShadowRay<Pack> ray{
-      {origin, (target - origin) / distance, path.ray.time}, distance, light, slot, ray_seed(id, ~0U - path.depth)};
-  wave.shadow_rays.push(ray, active && max_part(light) > 0.f && distance > 0.f);
 }
 
 }  // namespace SFUMATO_ISA

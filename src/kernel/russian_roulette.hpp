@@ -14,7 +14,8 @@ inline constexpr float kSurvivalBoost = 3;
 inline constexpr float kGlossySurvivalBoost = 24;
 inline constexpr float kNarrowLobePdf = 2;
 
-/// The same, over the ray's likely light in standard deviations of its pixel; and the least that this may give.
+/// With a guiding field, the survival probability over the throughput is the first of these times the ray's likely
+/// light in standard deviations of its pixel, and at least the second.
 inline constexpr float kLearnedSurvivalBoost = 2.5f;
 inline constexpr float kMinLearnedBoost = 0.3f;
 
@@ -27,7 +28,7 @@ inline Pack adjoint_after_diffuse(const PathState<Pack>& path, const GuidingCell
 /// times as densely as by the cosine. A ray from the first hit always goes on.
 inline Pack survival_probability(const PathState<Pack>& next, const GuidingCell<Pack>& cell, PackMask diffuse,
                                  Pack pdf_ratio) {
-  const Pack brightness = max_part(next.throughput) * next.split_count;
+  const Pack brightness = max_part(next.throughput) * next.roulette_scale;
   const Pack unlearned = select(!diffuse && next.pdf > kNarrowLobePdf, kGlossySurvivalBoost, kSurvivalBoost);
   const Pack learned = kLearnedSurvivalBoost * next.adjoint * cell.incident_rms;
   const Pack boost = select(diffuse, pdf_ratio * select(learned > 0.f, max(learned, kMinLearnedBoost), unlearned),

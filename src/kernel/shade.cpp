@@ -17,7 +17,7 @@ UintPack record_features(Wavefront& wave, const ShadingPoint& at, const BasePara
   const PackMask found = seeks && lobes.any_rough() && !is_nearly_a_mirror;
   constexpr float kTypicalSheenAlbedo = 0.3f;
   const Rgb<Pack> albedo = bsdf.has_sheen ? base.color + bsdf.sheen * kTypicalSheenAlbedo : base.color;
-  wave.add_features(at.path, albedo + base.emission, bsdf.microfacet.basis.z, at.active && found);
+  wave.add_features(at.path, albedo + base.emission, bsdf.normal(), at.active && found);
   return select(found, at.path.flags ^ path_flag::kSeeksFeatures, at.path.flags);
 }
 
@@ -45,7 +45,7 @@ void look_up_guiding(const GuidingField& field, ShadingPoint& at) {
   record.position = at.point.origin_toward(at.frame.geometric_normal);
   record.normal = at.frame.geometric_normal;
   record.time = at.path.ray.time;
-  record.throughput = at.path.split_count;
+  record.throughput = at.path.roulette_scale;
   record.depth = at.path.depth;
   record.previous_slot = at.path.slot;
   record.cell = at.cell;
@@ -78,7 +78,7 @@ void shade(Wavefront& wave, const PathHit<Pack>& hit, PackMask active) {
   if (const PackMask is_cached = has(path.flags, path_flag::kDiffuseIsCached); any(is_cached))
     remove_diffuse(bsdf, is_cached);
   const LobeKinds lobes{bsdf};
-  const UintPack medium = surface.material << path_flag::kMediumShift | path_flag::kAbsorbed;
+  const UintPack medium = surface.material << path_flag::kMediumShift | path_flag::kInMedium;
   ShadingPoint at{path, point, frame, bsdf, active, select(has(base.flags, material_flag::kAbsorbs), medium, 0U)};
   const UintPack flags = record_features(wave, at, base, lobes) & ~path_flag::kDiffuseIsCached;
   at.active = active && !has(flags, path_flag::kLast) && !has(base.flags, material_flag::kUnlit);
@@ -93,7 +93,7 @@ void shade(Wavefront& wave, const PathHit<Pack>& hit, PackMask active) {
   }
 
   const RayCounts counts = count_rays(integrator, flags, lobes, bsdf);
-  const Receiver<Pack> receiver{point.position, select(lobes.transmission, Vec3<Pack>{}, bsdf.microfacet.basis.z)};
+  const Receiver<Pack> receiver{point.position, select(lobes.transmission, Vec3<Pack>{}, bsdf.normal())};
   Pack total_importance = 0.f;
   if (const PackMask wanted = at.active && lobes.any_rough(); any(wanted)) {
     const RootImportances importances{wave, receiver, at.cell};

@@ -24,7 +24,7 @@ struct ShadingPoint {
   /// `flags`, with the medium that a ray leaving the surface runs in.
   [[nodiscard]] UintPack with_medium(UintPack flags, PackMask transmitted) const {
     if (!bsdf.microfacet.has_glass) return flags;
-    const UintPack outside = flags & (path_flag::kAbsorbed - 1);
+    const UintPack outside = flags & (path_flag::kInMedium - 1);
     return select(transmitted && !bsdf.microfacet.thin, select(frame.front, outside | inside_flags, outside), flags);
   }
 

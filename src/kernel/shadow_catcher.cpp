@@ -1,5 +1,6 @@
 // The camera sees through a shadow catcher, darkened by the fraction of direct light that is blocked on its way there.
 #include "kernel/lighting.hpp"
+#include "kernel/shadow_rays.hpp"
 
 namespace sfumato {
 inline namespace SFUMATO_ISA {

@@ -18,8 +18,7 @@ void find_footprints(TextureLookups& lookups, const SurfacePoint& point) {
   PerLane<std::uint32_t> uv_sets;
   for (int lane = 0; lane < kLanes; ++lane) {
     const TextureView& texture = lookups.bindings[lane]->texture;
-    axes[0][lane] = &texture.axes[0];
-    axes[1][lane] = &texture.axes[1];
+    for (int axis = 0; axis < 2; ++axis) axes[axis][lane] = &texture.axes[axis];
     uv_sets[lane] = texture.uv_set;
     rows[lane] = &lookups.footprints[lane];
   }

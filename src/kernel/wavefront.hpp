@@ -1,4 +1,4 @@
-// A wavefront is some thousand paths that go through each stage of the integrator together (Laine et al. 2013). As
+// A wavefront is a few thousand paths that go through each stage of the integrator together (Laine et al. 2013). As
 // paths end, new ones from the camera take their places.
 #pragma once
 
@@ -21,7 +21,7 @@ inline constexpr std::uint32_t kSplitShadows = 1 << 2;   ///< These three: it ha
 inline constexpr std::uint32_t kSplitGloss = 1 << 3;
 inline constexpr std::uint32_t kSplitTransmission = 1 << 4;
 inline constexpr std::uint32_t kDiffuseIsCached = 1 << 5;  ///< The radiance cache has served this hit's diffuse lobe.
-inline constexpr std::uint32_t kAbsorbed = 1 << 6;  ///< It runs inside the material in the bits from kMediumShift up.
+inline constexpr std::uint32_t kInMedium = 1 << 6;  ///< It runs inside the material in the bits from kMediumShift up.
 inline constexpr int kMediumShift = 7;
 }  // namespace path_flag
 
@@ -33,9 +33,12 @@ struct PathState {
   Uint<F> slot;   ///< In SampleBuffers, where its light is added.
   Uint<F> depth;  ///< The surfaces that it has scattered at.
   Uint<F> flags;
-  F split_count;  ///< How many paths its camera ray has become. Russian roulette multiplies the throughput by this.
-  F adjoint;      ///< For Russian roulette: 1 / the pixel's standard deviation. 0 until that is known.
-  F lobe_width;   ///< Of the widest lobe that it has left, roughly in radians, and at most 1.
+  /// Russian roulette multiplies the throughput by this. It is the number of paths that the camera ray has split into;
+  /// for a training path, which starts afresh at each vertex, it is the throughput before that.
+  F roulette_scale;
+  F adjoint;  ///< For Russian roulette, what a unit of light is worth: 1 / the pixel's standard deviation. 0 until that
+              ///< is known.
+  F lobe_width;  ///< Of the widest lobe that it has left, roughly in radians, and at most 1.
 
   // For the MIS weight of a light that this ray meets, against next-event estimation at its origin.
   F pdf;  ///< Of its direction, times the rays scattered for each shadow ray. Infinite if no shadow ray competes.
@@ -146,7 +149,7 @@ struct Wavefront {
 
   void add_features(const PathState<Pack>& path, const Rgb<Pack>& albedo, const Vec3<Pack>& normal, PackMask mask) {
     if (!any(mask)) return;
-    const Pack fraction = 1.f / path.split_count;
+    const Pack fraction = 1.f / path.roulette_scale;
     const Rgb<Pack> seen = min(path.throughput * albedo, splat(fraction));
     for_each_slot(path.slot, seen, mask,
                   [&](std::uint32_t i, const Rgb<float>& rgb) { samples.features[i].albedo += rgb; });

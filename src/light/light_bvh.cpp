@@ -11,26 +11,26 @@
 namespace sfumato {
 namespace {
 
-using Node = LightBvhNode<float>;
+using LightNode = LightBvhNode<float>;
 
-Bounds<float> bounds_of_leaves(std::span<const Node> leaves) {
+Bounds<float> bounds_of_leaves(std::span<const LightNode> leaves) {
   Bounds<float> bounds;
-  for (const Node& leaf : leaves) bounds.add({leaf.centre - splat(leaf.radius), leaf.centre + splat(leaf.radius)});
+  for (const LightNode& leaf : leaves) bounds.add({leaf.centre - splat(leaf.radius), leaf.centre + splat(leaf.radius)});
   return bounds;
 }
 
-Node enclose(std::span<const Node> leaves) {
-  Node whole{};
+LightNode enclose(std::span<const LightNode> leaves) {
+  LightNode whole{};
   whole.centre = bounds_of_leaves(leaves).centre();
   whole.back = 1;
-  for (const Node& leaf : leaves) {
+  for (const LightNode& leaf : leaves) {
     whole.radius = max(whole.radius, length(leaf.centre - whole.centre) + leaf.radius);
     whole.intensity += leaf.intensity;
     whole.axis += leaf.axis * leaf.intensity;
     whole.back = min(whole.back, leaf.back);
   }
   whole.axis = normalize(whole.axis / whole.intensity);
-  for (const Node& leaf : leaves) {
+  for (const LightNode& leaf : leaves) {
     const float apart = min(length(leaf.axis - whole.axis), length(leaf.axis - whole.axis * whole.back));
     whole.spread = max(whole.spread, apart + leaf.spread);
   }
@@ -40,11 +40,11 @@ Node enclose(std::span<const Node> leaves) {
 }
 
 /// Splits at the median of the longest axis, so that no bit trail is longer than 32 steps.
-std::size_t cut_in_half(std::span<Node> leaves) {
+std::size_t cut_in_half(std::span<LightNode> leaves) {
   const Float3 size = to_array(bounds_of_leaves(leaves).size());
   const auto axis = std::ranges::max_element(size) - size.begin();
   std::ranges::nth_element(leaves, leaves.begin() + std::ssize(leaves) / 2, {},
-                           [&](const Node& leaf) { return std::pair{to_array(leaf.centre)[axis], leaf.emitter}; });
+                           [&](const LightNode& leaf) { return std::pair{to_array(leaf.centre)[axis], leaf.emitter}; });
   return leaves.size() / 2;
 }
 
@@ -52,7 +52,7 @@ struct Place {
   std::uint32_t root, node, bit_trail, depth;
 };
 
-void build_subtree(LightBvh& bvh, std::span<Node> leaves, const Place& place) {
+void build_subtree(LightBvh& bvh, std::span<LightNode> leaves, const Place& place) {
   check_stop_in_loop();
   if (leaves.size() == 1) {
     bvh.nodes[place.node] = leaves.front();
@@ -77,7 +77,8 @@ std::vector<LightSource> regroup(const std::vector<LightSource>& sources) {
   constexpr std::size_t kGroups = 32;
   std::vector<LightSource> groups(2);
   for (const LightSource& source : sources) {
-    for (const Node& leaf : source) groups[length(leaf.centre) + leaf.radius > kFarAway / 2 ? 0 : 1].push_back(leaf);
+    for (const LightNode& leaf : source)
+      groups[length(leaf.centre) + leaf.radius > kFarAway / 2 ? 0 : 1].push_back(leaf);
   }
   while (groups.size() < kGroups) {
     LightSource& largest = *std::ranges::max_element(groups, {}, &LightSource::size);
@@ -93,12 +94,13 @@ std::vector<LightSource> regroup(const std::vector<LightSource>& sources) {
 }  // namespace
 
 LightBvh build_light_bvh(std::vector<Emitter<float>> emitters, std::vector<LightSource> sources) {
-  for (LightSource& source : sources) std::erase_if(source, [](const Node& leaf) { return !(leaf.intensity > 0); });
+  for (LightSource& source : sources)
+    std::erase_if(source, [](const LightNode& leaf) { return !(leaf.intensity > 0); });
   std::erase_if(sources, [](const LightSource& source) { return source.empty(); });
   if (sources.size() > kMaxRoots) sources = regroup(sources);
 
   const auto roots = static_cast<std::uint32_t>(sources.size());
-  LightBvh bvh{std::move(emitters), std::vector<Node>(roots), roots};
+  LightBvh bvh{std::move(emitters), std::vector<LightNode>(roots), roots};
   for (std::uint32_t root = 0; root < roots; ++root) build_subtree(bvh, sources[root], {root, root, 0, 0});
   return bvh;
 }

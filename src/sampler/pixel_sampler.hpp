@@ -11,7 +11,18 @@ namespace sfumato {
 
 /// The sample dimensions. Each has a shuffle of its own, so that none is correlated with another. Those from kLight on
 /// come again at each depth of a path.
-enum class Dimension : std::uint8_t { kPixel, kTime, kLens, kLight, kLightBvh, kScatter, kLobe, kRoulette, kCount };
+enum class Dimension : std::uint8_t {
+  kPixel,
+  kTime,
+  kLens,
+  kLight,
+  kLightBvh,
+  kScatter,
+  kGlassSide,  ///< Reflection or transmission.
+  kRoulette,
+  kCount,
+  kCacheRoulette = kGlassSide,  ///< The radiance cache never serves glass, so no hit needs both.
+};
 
 /// One sample among those of a pixel.
 template <class F>

@@ -7,6 +7,10 @@
 #include <memory>
 #include <utility>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 #include "sfumato/error.hpp"
 #include "sfumato/limits.hpp"
 
@@ -19,7 +23,13 @@ thread_local std::shared_ptr<StopToken> thread_token;
 /// Gives a token to each thread of the present arena, before that thread runs a task.
 class TokenObserver final : public tbb::task_scheduler_observer {
  public:
-  explicit TokenObserver(std::shared_ptr<StopToken> token) : token_(std::move(token)) { observe(true); }
+  explicit TokenObserver(std::shared_ptr<StopToken> token) : token_(std::move(token)) {
+#ifdef __SANITIZE_ADDRESS__
+    // An idle worker keeps oneTBB's record of the last observer, in memory that the leak checker cannot see.
+    const __lsan::ScopedDisabler not_a_leak;
+#endif
+    observe(true);
+  }
   ~TokenObserver() override { observe(false); }
 
   void on_scheduler_entry(bool /*is_worker*/) override { thread_token = token_; }

@@ -19,18 +19,18 @@ namespace {
 using scene_file::FileName;
 using scene_file::Stamp;
 
-/// A file that the scene names, with the versions that it and its sidecars had before they were read.
-struct Watch {
-  [[nodiscard]] bool has_changed() const { return file.stamps() != stamps; }
-
-  scene_file::NamedFile file;
-  scene_file::Stamps stamps = file.stamps();
-  bool is_named = false;  ///< Whether this version of the scene file names it.
-};
-
 }  // namespace
 
 struct SceneSource::State {
+  /// A file that the scene names, with the versions that it and its sidecars had before they were read.
+  struct Watch {
+    [[nodiscard]] bool has_changed() const { return file.stamps() != stamps; }
+
+    scene_file::NamedFile file;
+    scene_file::Stamps stamps = file.stamps();
+    bool is_named = false;  ///< Whether this version of the scene file names it.
+  };
+
   /// Leaves the tree that it read in `tree`.
   Scene read(const std::vector<Override>& overrides, const WarningHandler& warn, Value& tree,
              const LoadControl& control = {});

@@ -32,9 +32,9 @@ double pilot_for(double expected_samples) {
 
 /// The gain from training levels off, so a long render spends a smaller fraction of its rays on it.
 std::uint32_t training_paths_for(double camera_rays) {
-  constexpr double kMaxFraction = 0.1, kPathsPerRootOfRays = 250;
-  const double paths = std::min(
-      {kMaxFraction * camera_rays, kPathsPerRootOfRays * sqrt(camera_rays), double{GuidingTrainer::kMaxPaths}});
+  constexpr double kMaxFraction = 0.1, kPathsPerSqrtRays = 250;
+  const double paths =
+      std::min({kMaxFraction * camera_rays, kPathsPerSqrtRays * sqrt(camera_rays), double{GuidingTrainer::kMaxPaths}});
   return paths < GuidingTrainer::kMinPaths ? 0 : static_cast<std::uint32_t>(paths);
 }
 

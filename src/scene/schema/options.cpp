@@ -2,6 +2,7 @@
 #include "sfumato/options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
