@@ -42,7 +42,7 @@ Vec3<F> flat_light_area(const Affine<F>& pose, Mask<F> disk) {
 template <class F>
 class FlatLight {
  public:
-  static constexpr float kMinSolidAngle = 0.1f;
+  static constexpr float kMinSolidAngle = 0.5f;
 
   /// A polygon has the corners `corner`, `corner + right` and `corner + up`; a disk is inscribed in the rectangle.
   /// `area` is the normal of the front, as long as the light's area.
@@ -56,8 +56,9 @@ class FlatLight {
         is_disk_(is_disk),
         two_sided_(two_sided) {
     const Vec3<F> centre = corner + (right + up) * select(is_triangle, F{1 / 3.f}, 0.5f);
-    const F gap = max(length(centre) - 0.5f * sqrt(dot(right, right) + dot(up, up)), 0.f);
-    by_solid_angle_ = !is_disk && length(area) > kMinSolidAngle * gap * gap && (two_sided || dot(area, corner) < 0.f);
+    const F estimate =
+        dot(area, area) / square(dot(centre, centre) + kTiny);  // of the solid angle's square, seen head-on
+    by_solid_angle_ = !is_disk && estimate > square(kMinSolidAngle) && (two_sided || dot(area, corner) < 0.f);
     if (!any(by_solid_angle_)) return;
     // A rectangle is two triangles of one fan. For a triangle, the second is empty.
     const Vec3<F> apex = normalize(corner), last = normalize(corner + up);
@@ -66,7 +67,7 @@ class FlatLight {
     first_angle_ = halves_[0].solid_angle();
     solid_angle_ =
         all(is_triangle) ? first_angle_ : first_angle_ + select(is_triangle, F{0.f}, halves_[1].solid_angle());
-    by_solid_angle_ = by_solid_angle_ && solid_angle_ > kMinSolidAngle && solid_angle_ < kMaxSolidAngle;
+    by_solid_angle_ = by_solid_angle_ && solid_angle_ > kMinExact && solid_angle_ < kMaxExact;
   }
 
   [[nodiscard]] LightSample<F> sample(const Vec2<F>& u) const {
@@ -93,7 +94,8 @@ class FlatLight {
   }
 
  private:
-  static constexpr float kMaxSolidAngle = 6.2f;  // nearer to a hemisphere, floats cannot place the directions
+  // Outside this range of solid angles, floats cannot place the directions.
+  static constexpr float kMinExact = 0.05f, kMaxExact = 6.2f;
 
   Vec3<F> corner_, right_, up_, area_;
   Mask<F> is_triangle_, is_disk_, two_sided_, by_solid_angle_;
