@@ -16,6 +16,13 @@ struct Change {
 constexpr std::array kChanges{
     // Framing and metering are the same for any range of frames.
     Change{&Revisions::studio, 2, [](const Scene& scene) { return scene.settings.frames.has_value(); }},
+    // Triangles are watertight. That shows only in the passes of one ray a pixel, whose finished frames had holes.
+    Change{&Revisions::transport, 2,
+           [](const Scene& scene) {
+             const Settings& settings = scene.settings;
+             return (settings.frames || settings.turntable) && !settings.passes.empty() &&
+                    *settings.passes.begin() < Pass::kSharp;
+           }},
 };
 
 }  // namespace

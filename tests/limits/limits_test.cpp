@@ -2,6 +2,9 @@
 #include <fmt/format.h>
 #include <sys/resource.h>
 
+#include <cstring>
+#include <span>
+
 #include "sfumato/sfumato.hpp"
 #include "support/scratch.hpp"
 #include "util/resources.hpp"
@@ -60,6 +63,34 @@ TEST(Limits, TheDenoiserIsCountedAndWorksInTilesWhereMemoryIsShort) {
   }
   EXPECT_TRUE(tiled.statistics.denoised);
   EXPECT_TRUE(tiled.color.pixels == renderer.render(0).color.pixels);
+}
+
+TEST(Limits, APictureOutlastsADenoiserThatRunsOutOfMemory) {
+  Scene scene = crowd(1, 1, 1);
+  scene.settings = {.size = Size{400, 300}, .passes = {Pass::kNoisy}, .samples = 1};
+  rlimit usual{};
+  getrlimit(RLIMIT_AS, &usual);
+  std::string warning;
+  const auto on_warning = [&](const Diagnostic& diagnostic) {
+    setrlimit(RLIMIT_AS, &usual);
+    warning = diagnostic.problem;
+  };
+  const auto take_memory_away = [&] {
+    const rlimit none{0, usual.rlim_max};
+    if (warning.empty()) setrlimit(RLIMIT_AS, &none);
+    return true;
+  };
+  Renderer renderer{scene, {.on_warning = on_warning, .while_denoising = take_memory_away}};
+  if (!warning.empty()) GTEST_SKIP() << "this build has no denoiser";
+
+  const std::string stamp = renderer.stamp(0);
+  const Frame frame = renderer.render(0);
+  EXPECT_TRUE(warning.starts_with("the denoiser failed")) << warning;
+  EXPECT_TRUE(frame.complete && !frame.statistics.denoised);
+  EXPECT_EQ(std::memcmp(frame.color.pixels.data(), std::get<std::vector<float>>(frame[Pass::kNoisy].values).data(),
+                        std::span{frame.color.pixels}.size_bytes()),
+            0);
+  EXPECT_NE(renderer.stamp(0), stamp);  // so that a sequence renders it again
 }
 
 TEST(Limits, InstancesAreCountedOverAllObjects) {

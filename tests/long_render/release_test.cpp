@@ -87,6 +87,8 @@ TEST_F(Released, ShardsMergeWithEachOtherAndWithNewOnesOfTheSameLight) {
 
 TEST_F(Released, AFrameIsCurrentUnlessALaterRevisionChangesIt) {
   EXPECT_TRUE(has_note(folder / "frame1.png", renderer("scene.toml", {{"samples", "4"}, {"frames", "0:5"}}).stamp(1)));
+  EXPECT_EQ(revisions_of({.settings = {.passes = {Pass::kDepth}, .frames = {{0, 5}}}}).transport, 2U);
+  EXPECT_EQ(revisions_of({.settings = {.passes = {Pass::kNoisy}, .frames = {{0, 5}}}}).transport, 1U);
   EXPECT_NE(frame_digest({.revisions = {.transport = 2}}), frame_digest({}));
 }
 
